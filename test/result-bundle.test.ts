@@ -9,10 +9,7 @@ test("a mirror gives a result's bundle once it has what that needs, and until th
   await run('mirror', '--to', 'public', '--id', result);
   const refused = await run('bundle', result, '--archive', 'public', '--out', 'b.zip');
   expect(refused.code).toBe(2);
-  // The mirror lacks both, and either may be the first that is missed.
-  expect(refused.stderr).toMatch(
-    /needs the (plan|transcript) .* not published in the mirror.*--with-related/s,
-  );
+  expect(refused.stderr).toMatch(/needs the plan .* not published in the mirror.*--with-related/s);
 
   await run('mirror', '--to', 'public', '--add', '--id', result, '--with-related');
   const { stderr } = await run('bundle', result, '--archive', 'public', '--out', 'b.zip');

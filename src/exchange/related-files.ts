@@ -1,7 +1,7 @@
 // What a bundle carries beside its record, as that record's profile asks.
 import { readingLog } from '../archive/damage.ts';
 import type { Entry } from '../archive/entry.ts';
-import { requireHeld } from '../archive/holding.ts';
+import { type Holding, requireHeld } from '../archive/holding.ts';
 import type { ArchiveReader } from '../archive/reader.ts';
 import { relatedName } from '../assurance/bundle-format.ts';
 import { needsOf } from '../assurance/needs.ts';
@@ -59,7 +59,11 @@ export class RelatedFiles {
       for (const position of await this.#reader.ids.find(id)) this.#need(position);
     }
     for await (const entries of this.#batches(stretchesOf(this.#lines))) {
-      yield* (await Promise.all(entries.map((entry) => this.#pack(entry)))).flat();
+      const held = await Promise.all(
+        entries.map(async (entry) => ({ entry, holding: await this.#reader.holding(entry) })),
+      );
+      // In the log's order, so that a refusal always names the same record.
+      for (const { entry, holding } of held) yield* this.#pack(entry, holding);
     }
     const { since } = this.#needs;
     const [first = this.#own.position] = since ? await this.#reader.ids.find(since) : [];
@@ -83,9 +87,8 @@ export class RelatedFiles {
     this.#last = Math.max(this.#last, position);
   }
 
-  async #pack(entry: Entry): Promise<BundleFile[]> {
+  #pack(entry: Entry, holding: Holding): BundleFile[] {
     const { store } = this.#reader;
-    const holding = await this.#reader.holding(entry);
     if (holding.state === 'withdrawn') {
       this.#need(holding.withdrawal.position);
       return [];
