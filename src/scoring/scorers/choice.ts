@@ -5,7 +5,8 @@ import { lastMatch, SPACE, strip } from './text.ts';
 const DECORATION = /\\(?:boxed|textbf|text)|[*_`$\\([{"']/g;
 
 /** What follows must show that it is no word, as in "A cat", and not one of several letters. */
-const LETTER = String.raw`([A-Z])(?=[)\]}:]|\.(?![A-Z])|[ \t]{0,8}(?:[\r\n]|$)| [-–—] )`;
+const ENDING = String.raw`[)\]}:!]|\.(?![A-Z])|[ \t]{0,8}(?:[\r\n]|$)| [-–—] |,? (?:because|since) `;
+const LETTER = `([A-Z])(?=${ENDING})`;
 const LABELLED = new RegExp(`(?<![A-Z])answer(?: is[: \r\n]| ?:)[ \t\r\n]{0,8}${LETTER}`, 'gi');
 /** An opening `A:` may only stand for "Answer:". */
 const LEADING = new RegExp(`^(?!A:)${LETTER}`, 'i');
