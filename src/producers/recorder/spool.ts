@@ -9,7 +9,7 @@ import { transcriptKind } from '../../contract/kinds/transcript.ts';
 import { fromUtf8, toUtf8 } from '../../log/bytes.ts';
 import { randomHex } from '../../platform/crypto.ts';
 import { type Environment, findHome } from '../../platform/home.ts';
-import { parseJson } from '../models/wire/fault.ts';
+import { parseJson } from '../../platform/parse-json.ts';
 
 /** A screened call that is ready to seal. Its id follows from `origin`, whoever seals it and when. */
 const Unsealed = z.object({

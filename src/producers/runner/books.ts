@@ -4,9 +4,9 @@ import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { Usd } from '../../contract/fields.ts';
 import { randomHex } from '../../platform/crypto.ts';
+import { parseJson } from '../../platform/parse-json.ts';
 import { fateOf, ownMark } from '../../platform/process-mark.ts';
 import { systemCode } from '../../platform/system-error.ts';
-import { parseJson } from '../models/wire/fault.ts';
 
 /** One sitting's account of one plan, in US dollars. */
 export const Balance = z.object({

@@ -2,9 +2,9 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { randomHex } from '../../platform/crypto.ts';
+import { parseJson } from '../../platform/parse-json.ts';
 import { fateOf, ownMark, type ProcessMark } from '../../platform/process-mark.ts';
 import { systemCode } from '../../platform/system-error.ts';
-import { parseJson } from '../models/wire/fault.ts';
 
 const folderIn = (unsealed: string) => join(unsealed, 'sittings');
 

@@ -2,9 +2,9 @@ import { appendFileSync, closeSync, fsyncSync, futimes, openSync } from 'node:fs
 import { readdir, readFile, rename, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { makeFolder, syncFolder, writeSynced } from '../../platform/durable.ts';
+import { parseJson } from '../../platform/parse-json.ts';
 import { fateOf, ownMark, type ProcessMark } from '../../platform/process-mark.ts';
 import { unlessAbsent } from '../../platform/system-error.ts';
-import { parseJson } from '../models/wire/fault.ts';
 import { type Opening, Proceedings, type Step } from './proceedings.ts';
 
 interface Header {

@@ -2,12 +2,13 @@ import { text } from 'node:stream/consumers';
 import * as z from 'zod/mini';
 import type { Embedder } from '../../../contract/embedder.ts';
 import { OnrecordError } from '../../../contract/error.ts';
+import { parseJson } from '../../../platform/parse-json.ts';
 import { baseUrlOf, type Endpoint } from '../endpoint.ts';
 import { nextWait } from '../hosted/backoff.ts';
 import type { Clock } from '../hosted/clock.ts';
 import { post } from '../hosted/post.ts';
 import { redactor } from '../hosted/redact.ts';
-import { connectionFault, type Fault, fault, parseJson, refusalFault } from '../wire/fault.ts';
+import { connectionFault, type Fault, fault, refusalFault } from '../wire/fault.ts';
 
 const ANSWER_WITHIN_MS = 120_000;
 const MAX_ANSWER_BYTES = 32 * 2 ** 20;

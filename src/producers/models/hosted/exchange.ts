@@ -1,12 +1,6 @@
+import { parseJson } from '../../../platform/parse-json.ts';
 import type { Endpoint } from '../endpoint.ts';
-import {
-  connectionFault,
-  eventFault,
-  type Fault,
-  fault,
-  parseJson,
-  refusalFault,
-} from '../wire/fault.ts';
+import { connectionFault, eventFault, type Fault, fault, refusalFault } from '../wire/fault.ts';
 import type { Clock } from './clock.ts';
 import { type Answer, type Post, post } from './post.ts';
 

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { StringDecoder } from 'node:string_decoder';
 import { createParser } from 'eventsource-parser';
+import { parseJson } from '../../../platform/parse-json.ts';
 import { dig, digText } from '../dig.ts';
-import { parseJson } from '../wire/fault.ts';
 import { listOf } from '../wire/fold.ts';
 import { CHAT_FINISHES } from '../wire/openai-chat.ts';
 import { assembleChat } from '../wire/openai-chat-stream.ts';

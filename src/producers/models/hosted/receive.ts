@@ -1,7 +1,8 @@
 import { messageOf } from '../../../contract/error.ts';
+import { parseJson } from '../../../platform/parse-json.ts';
 import { dig, digText } from '../dig.ts';
 import type { Request } from '../model.ts';
-import { earlyEndFault, eventFault, type Fault, fault, parseJson } from '../wire/fault.ts';
+import { earlyEndFault, eventFault, type Fault, fault } from '../wire/fault.ts';
 import type { Dialect, Part } from './dialect.ts';
 import { Draft } from './draft.ts';
 import type { Exchange } from './exchange.ts';

@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isFields } from '../../../contract/json.ts';
 import type { Unmapped } from '../../../contract/kinds/transcript.ts';
+import { parseJson } from '../../../platform/parse-json.ts';
 import type { Capture } from '../../recorder/capture.ts';
 import { Cursor } from './cursor.ts';
 import { eventsIn } from './events.ts';
-import { earlyEndFault, eventFault, type Fault, parseJson, statusFault } from './fault.ts';
+import { earlyEndFault, eventFault, type Fault, statusFault } from './fault.ts';
 import type { Assembly, WireFormat } from './format.ts';
 import type { Route } from './formats.ts';
 

@@ -1,4 +1,4 @@
-import { parseJson } from './fault.ts';
+import { parseJson } from '../../../platform/parse-json.ts';
 
 /**
  * The events of a streamed reply, or undefined where the text is no stream. The content decides,

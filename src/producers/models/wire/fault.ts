@@ -1,6 +1,7 @@
 import type { FailureCode } from '../../../contract/attempt.ts';
 import { messageOf } from '../../../contract/error.ts';
 import { ProxyError } from '../../../platform/egress/tunnel.ts';
+import { parseJson } from '../../../platform/parse-json.ts';
 import { dig, digText } from '../dig.ts';
 import { type Fields, headerWait, retryInfoWait } from './asked-wait.ts';
 import { classify, impliedStatus } from './classify.ts';
@@ -121,14 +122,6 @@ export function connectionFault(thrown: unknown, server: string): Fault {
     ...fault('network', `The connection to ${server} failed (${reason}).${hint}`),
     retry: cause instanceof ProxyError || UNREACHABLE.test(reason) ? 'briefly' : 'patiently',
   };
-}
-
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 /** Gemini sometimes wraps its error in a list, and older vLLM does not wrap it at all. */

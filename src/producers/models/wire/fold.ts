@@ -1,5 +1,5 @@
 import { isFields } from '../../../contract/json.ts';
-import { parseJson } from './fault.ts';
+import { parseJson } from '../../../platform/parse-json.ts';
 
 /** An object that a stream builds up. It has no prototype, so any field's name is safe in it. */
 export type Built = Record<string, unknown>;
