@@ -69,7 +69,7 @@ test("other people's programs are handed none of what the file set", async () =>
 });
 
 test('the manual has every setting', () => {
-  const page = readFileSync(resolve(import.meta.dirname, '../../docs/configuration.md'), 'utf8');
+  const page = readFileSync(resolve(import.meta.dirname, '../../docs/commands.md'), 'utf8');
   for (const name of SETTINGS.keys()) {
     expect(page).toMatch(new RegExp(`\\| \`${name}\` +\\| \`${variableOf(name)}\``));
   }

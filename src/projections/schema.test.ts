@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { onBothEngines, transcript } from '../../test/views.ts';
 import { columnsOf, INDEXERS_OWN, TABLES } from './schema.ts';
 
-const manual = readFileSync('docs/tables.md', 'utf8');
+const manual = readFileSync('docs/sql.md', 'utf8');
 
 test('the manual names every table, and every column of those that people query', () => {
   const names = Object.keys(TABLES).flatMap((table) => [

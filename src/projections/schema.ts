@@ -1,4 +1,4 @@
-// The tables, the same on both engines. `docs/tables.md` says what each column means.
+// The tables, the same on both engines. `docs/sql.md` says what each column means.
 
 interface Types {
   integer: number;

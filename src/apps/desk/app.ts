@@ -61,7 +61,7 @@ export function createApp(office: Office): Hono<{ Bindings: HttpBindings }> {
     const { method, path } = call.req;
     if (['GET', 'HEAD'].includes(method) && !path.startsWith('/api/')) return pages.send(call);
     const cause = `There is nothing to ${method} at this path.`;
-    const error = new OnrecordError('NO_ROUTE', cause, 'docs/desk-prompt.md lists the routes.');
+    const error = new OnrecordError('NO_ROUTE', cause, 'docs/desk.md lists the routes.');
     return sendFailure(error, office.onWarning);
   });
   app.onError((error) => sendFailure(error, office.onWarning));

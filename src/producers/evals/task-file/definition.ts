@@ -4,7 +4,7 @@ import { describeIssue } from '../../../contract/shape.ts';
 import { BUILT_IN_SCORERS } from '../../../scoring/scorers/index.ts';
 import { type KeyFault, type KeyPath, quoted, suggestion } from './fault.ts';
 
-const SEE_DOCS = 'See docs/tasks.md for what a task may hold.';
+const SEE_DOCS = 'See docs/evals.md for what a task may hold.';
 
 /** An object whose complaint about an unknown key is the nearest known one. */
 function section<Shape extends z.core.$ZodLooseShape>(shape: Shape) {
@@ -73,7 +73,7 @@ const TaskDefinition = section({
   maxTokens: z.optional(Positive.check(z.maximum(200_000))),
 });
 
-/** What a task file holds. docs/tasks.md explains each key. */
+/** What a task file holds. docs/evals.md explains each key. */
 export type TaskDefinition = z.infer<typeof TaskDefinition>;
 
 export function checkDefinition(value: unknown, fault: KeyFault): TaskDefinition {
