@@ -1,5 +1,5 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { chmodSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { expect, test } from 'vitest';
 import { all } from '../../../test/archive.ts';
@@ -8,6 +8,7 @@ import { inspectSample, jsonLog, saved } from '../../../test/import.ts';
 import { newQuiz } from '../../../test/plan.ts';
 import { withdrawFrom } from '../../../test/withdrawal.ts';
 import { exportResult, exportResultTo } from './text.ts';
+import { requireReplaceable, writeWhole } from './write-whole.ts';
 
 const tableOf = (text) => parse(text, { bom: true, columns: true });
 
@@ -46,9 +47,10 @@ test('runs that were withdrawn or never made are shown as such', async () => {
 
 test('an export that fails leaves an earlier file as it was', async () => {
   const quiz = await newQuiz(() => 'right');
-  const { plan } = await quiz.run();
-  const earlier = 'case,epoch,model,status,input\r\n';
-  const path = saved('runs.csv', earlier);
+  const { plan, result } = await quiz.run();
+  const path = saved('runs.csv', '');
+  await quiz.withWriter(({ reader }) => exportResultTo(reader, result.id, path));
+  const earlier = readFileSync(path, 'utf8');
   const attempt = quiz.withWriter(({ reader }) => exportResultTo(reader, plan.id, path));
   await expect(attempt).rejects.toThrow(/is a plan, and not a result/);
   expect(readFileSync(path, 'utf8')).toBe(earlier);
@@ -65,6 +67,29 @@ test.for(['csv', 'jsonl'])('%s replaces an earlier export, and no other file', a
   await exportTo(runs);
   const dataset = saved('cases.jsonl', '{"case":"a","input":"b"}\n');
   await expect(exportTo(dataset)).rejects.toThrow(/would replace/);
+});
+
+test('a table to which somebody has added a column is not replaced', async () => {
+  const quiz = await newQuiz(() => 'right');
+  const { result } = await quiz.run();
+  const path = saved('runs.csv', '');
+  await quiz.withWriter(({ reader }) => exportResultTo(reader, result.id, path));
+  const table = readFileSync(path, 'utf8');
+  const changed = (from, to) => requireReplaceable(saved('runs.csv', table.replace(from, to)));
+  await changed('score_right', '"score_a, ""b"" c"');
+  for (const column of ['reply', 'score_right', 'record']) {
+    await expect(changed(column, `${column},my notes`)).rejects.toThrow(/would replace/);
+  }
+  await expect(requireReplaceable(dirname(path))).rejects.toThrow(/is a folder/);
+});
+
+test('an export goes through a link, and a private file stays private', async () => {
+  const file = saved('private.csv', '');
+  const link = join(dirname(file), 'link.csv');
+  chmodSync(file, 0o600);
+  symlinkSync(file, link);
+  await writeWhole(link, ['rows'], 'id');
+  expect([readFileSync(file, 'utf8'), statSync(file).mode & 0o777]).toEqual(['rows', 0o600]);
 });
 
 test("export prints an imported log's samples, safe as CSV and exact as JSON", async () => {

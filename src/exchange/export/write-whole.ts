@@ -1,18 +1,29 @@
 import { randomUUID } from 'node:crypto';
 import { createReadStream } from 'node:fs';
-import { rename, rm, stat, writeFile } from 'node:fs/promises';
+import { realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { text } from 'node:stream/consumers';
 import { OnrecordError } from '../../contract/error.ts';
 import { systemCode } from '../../platform/system-error.ts';
 
-/** How a table of runs begins, as CSV and as JSON Lines. */
-const RUNS = /^(case,epoch,model,status,|\{"case":.*?,"epoch":\w+,"model":.*?,"status":)/;
+/** The whole heading, since a column that somebody has added cannot be exported again. */
+const CSV_RUNS = new RegExp(
+  '^case,epoch,model,status,input,target,reply,' +
+    '((score|answer)_[^,\r\n]*,|"(score|answer)_([^"]|"")*",)*' +
+    'error,input_tokens,cache_read_tokens,cache_write_tokens,output_tokens,reasoning_tokens,' +
+    'cost_usd,record\r?\n',
+);
+const JSON_RUNS = /^\{"case":.*?,"epoch":\w+,"model":.*?,"status":/;
+const HEAD_BYTES = 64 * 1024;
 
 /** Runs can be exported again. Any other file may be the only copy of something. */
 export async function requireReplaceable(path: string): Promise<void> {
   const existing = await stat(path).catch(() => undefined);
+  if (existing?.isDirectory()) {
+    throw new OnrecordError('BAD_ARGUMENT', `${path} is a folder.`, 'Give --out a file in it.');
+  }
   if (!existing?.isFile() || existing.size === 0) return;
-  if (RUNS.test(await text(createReadStream(path, { end: 8192 })))) return;
+  const head = await text(createReadStream(path, { end: HEAD_BYTES }));
+  if (CSV_RUNS.test(head) || JSON_RUNS.test(head)) return;
   const cause = `--out would replace ${path}, which is not an earlier export of runs.`;
   throw new OnrecordError('BAD_ARGUMENT', cause, 'Give another name, or remove that file.');
 }
@@ -27,10 +38,12 @@ export async function writeWhole(
   const existing = await stat(path).catch(() => undefined);
   // A pipe or a device must be written to, and never replaced.
   if (existing && !existing.isFile()) return writeFile(path, pieces);
-  const partial = `${path}.${randomUUID().slice(0, 8)}.partial`;
+  // A link must stay one, as /dev/stdout is, and a private file must stay private.
+  const target = existing ? await realpath(path) : path;
+  const partial = `${target}.${randomUUID().slice(0, 8)}.partial`;
   try {
-    await writeFile(partial, pieces, { flag: 'wx' });
-    await rename(partial, path);
+    await writeFile(partial, pieces, { flag: 'wx', mode: existing?.mode });
+    await rename(partial, target);
   } catch (error) {
     await rm(partial, { force: true });
     if (systemCode(error) !== 'ENOENT') throw error;
