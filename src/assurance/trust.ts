@@ -1,7 +1,8 @@
 // Reads what the person who verifies has chosen to trust, wherever the verifier runs.
 import type { Sha256 } from '../contract/crypto.ts';
 import { messageOf, OnrecordError } from '../contract/error.ts';
-import { RulesHistory } from '../contract/rules.ts';
+import { refuseOtherFormatVersion } from '../contract/later-release.ts';
+import { RULES_HEADING, RulesHistory } from '../contract/rules.ts';
 import { fit } from '../contract/shape.ts';
 import { decodeUserText } from '../contract/user-text.ts';
 import { fromBase64, toHex } from '../log/bytes.ts';
@@ -65,6 +66,7 @@ export function trustedPolicy(sha256: Sha256, text: string, name: string): Polic
 
 /** `name` is what the person knows it by, for the error. */
 export function trustedRules(json: unknown, name: string): RulesHistory {
+  refuseOtherFormatVersion(RULES_HEADING, json, name);
   const { value, problem } = fit(RulesHistory, json);
   if (value !== undefined) return value;
   throw new OnrecordError(

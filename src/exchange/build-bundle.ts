@@ -4,12 +4,14 @@ import type { ArchiveReader } from '../archive/reader.ts';
 import { FILES, formatChecksums, MANIFEST } from '../assurance/bundle-format.ts';
 import { Listing } from '../assurance/bundle-source.ts';
 import { needsOf } from '../assurance/needs.ts';
-import { parseEnvelope } from '../contract/envelope.ts';
+import { BUILT_IN_PROFILES } from '../assurance/profiles/index.ts';
+import { type Envelope, parseEnvelope } from '../contract/envelope.ts';
 import { messageOf, OnrecordError } from '../contract/error.ts';
 import { findSchema, jsonSchemaOf, type Kind } from '../contract/kind.ts';
 import { actKind } from '../contract/kinds/desk/act.ts';
 import { BUILT_IN_KINDS } from '../contract/kinds/index.ts';
 import { resultKind } from '../contract/kinds/result.ts';
+import { refuseLaterVersion } from '../contract/later-release.ts';
 import { toUtf8 } from '../log/bytes.ts';
 import { formatVerifierKey } from '../log/note.ts';
 import type { Policy } from '../log/policy.ts';
@@ -70,6 +72,12 @@ function requireRoom(listing: Listing, { id }: Entry, [name, bytes]: BundleFile)
   }
 }
 
+/** Without the other records that a later version needs, a verifier that knows it would fail it. */
+async function requireKnownNeeds(record: Envelope): Promise<void> {
+  const profile = await BUILT_IN_PROFILES.get(record.type)?.();
+  if (profile?.needs) refuseLaterVersion([profile.kind], record);
+}
+
 async function* contents(
   reader: ArchiveReader,
   entry: Entry,
@@ -79,6 +87,7 @@ async function* contents(
   const { onRelated, policy, withholder } = options;
   const bytes = await reader.read(entry);
   const { value: record } = parseEnvelope(bytes);
+  if (record) await requireKnownNeeds(record);
   const needs = await needsOf(record);
   const related = new RelatedFiles(reader, entry, needs);
   const whole = [FILES.record, bytes] as const;

@@ -3,6 +3,7 @@ import * as z from 'zod/mini';
 import type { CarriedKey } from '../assurance/verdict.ts';
 import { hashHex } from '../contract/crypto.ts';
 import { OnrecordError } from '../contract/error.ts';
+import { refuseOtherFormatVersion } from '../contract/later-release.ts';
 import { fit } from '../contract/shape.ts';
 import { toBase64, toUtf8 } from '../log/bytes.ts';
 import { parseCheckpoint, parseHash } from '../log/checkpoint.ts';
@@ -69,6 +70,7 @@ export async function verifyEvidence(
   name: string,
   pinned?: VerifierKey,
 ): Promise<ForkVerdict> {
+  refuseOtherFormatVersion(HEADING, json, name);
   const { value, problem } = fit(Evidence, json);
   if (value === undefined) {
     const cause = `${name} is not evidence of a fork: ${problem}.`;

@@ -3,7 +3,7 @@ import { digestOf } from './indexing/passages.ts';
 import { PROJECTIONS } from './kinds/index.ts';
 
 /** Raise it with any change to a table, or to what a kind already puts into one. */
-const SCHEMA_VERSION = 8;
+const SCHEMA_VERSION = 9;
 
 const KINDS = [
   BUILT_IN_KINDS.map(({ type, versions }) => `${type} ${versions.length}`).sort(),

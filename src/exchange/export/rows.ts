@@ -5,8 +5,10 @@ import type { ArchiveReader } from '../../archive/reader.ts';
 import { type Envelope, parseEnvelope } from '../../contract/envelope.ts';
 import { OnrecordError } from '../../contract/error.ts';
 import { fitKind } from '../../contract/kind.ts';
+import { BUILT_IN_KINDS } from '../../contract/kinds/index.ts';
 import { planKind } from '../../contract/kinds/plan/plan.ts';
 import { type Result, resultKind } from '../../contract/kinds/result.ts';
+import { refuseLaterVersion } from '../../contract/later-release.ts';
 import type { Parsed } from '../../contract/shape.ts';
 import { UNKNOWN_USAGE, type Usage } from '../../contract/usage.ts';
 import { readRun } from '../../scoring/measures.ts';
@@ -53,7 +55,7 @@ export async function openResultTable(reader: ArchiveReader, id: string): Promis
   }
   const { body } = readable(
     entry,
-    fitKind(resultKind, readable(entry, parseEnvelope(await reader.read(entry)))),
+    fitKind(resultKind, envelopeOf(entry, await reader.read(entry))),
   );
   const places = await placesIn(reader, body);
   return { measures: body.measures.map(({ name }) => name), rows: rowsOf(reader, body, places) };
@@ -104,7 +106,13 @@ async function recordOf(reader: ArchiveReader, id: string | null): Promise<Envel
   const holding = await reader.holding(entry);
   if (holding.state === 'withdrawn') return 'withdrawn';
   if (holding.state === 'unchosen') return 'not-in-mirror';
-  return readable(entry, parseEnvelope(requireHeld(reader.store, entry, holding)));
+  return envelopeOf(entry, requireHeld(reader.store, entry, holding));
+}
+
+function envelopeOf(entry: Entry, bytes: Uint8Array): Envelope {
+  const record = readable(entry, parseEnvelope(bytes));
+  refuseLaterVersion(BUILT_IN_KINDS, record);
+  return record;
 }
 
 function readable<T>({ id }: Entry, { value, problem }: Parsed<T>): T {

@@ -5,6 +5,7 @@ import { parseEnvelope } from '../../contract/envelope.ts';
 import type { Reference } from '../../contract/fields.ts';
 import { fitKind } from '../../contract/kind.ts';
 import { type ReleaseBody, releaseKind } from '../../contract/kinds/release.ts';
+import { refuseLaterVersion } from '../../contract/later-release.ts';
 import { notesIn, provedInNotes } from '../bundle-note.ts';
 import type { DeskReader } from '../desk/reader.ts';
 
@@ -57,5 +58,8 @@ export async function releasesInNotes(folder: string, root: string): Promise<Rel
 
 function bodyOf(bytes: Uint8Array): ReleaseBody | undefined {
   const record = parseEnvelope(bytes).value;
-  return record?.type === releaseKind.type ? fitKind(releaseKind, record).value?.body : undefined;
+  if (record?.type !== releaseKind.type) return undefined;
+  // If it were passed over, its commit would count as a bypass and its number be given again.
+  refuseLaterVersion([releaseKind], record);
+  return fitKind(releaseKind, record).value?.body;
 }

@@ -3,7 +3,7 @@ import * as z from 'zod/mini';
 import { messageOf, OnrecordError } from '../../contract/error.ts';
 import { Hex256, Token } from '../../contract/fields.ts';
 import { Sources } from '../../contract/instrument.ts';
-import type { RulesHistory } from '../../contract/rules.ts';
+import { RULES_HEADING, type RulesHistory } from '../../contract/rules.ts';
 import { git } from '../../platform/git.ts';
 
 const Snapshot = z.object({ name: Token, snapshot: Hex256, sources: Sources });
@@ -55,8 +55,7 @@ export function historyOf(
   const periods = versions.map(({ text, commits }) => ({ written: at(commits, text), commits }));
   const all = [...periods.flatMap(({ written }) => written), ...uncommitted];
   return {
-    format: 'onrecord-rules',
-    version: 1,
+    ...RULES_HEADING,
     snapshots: Object.fromEntries(all.map(({ snapshot, ...rest }) => [snapshot, rest])),
     periods: periods.map(({ written, commits }) => ({ inForce: inForce(written), commits })),
   };

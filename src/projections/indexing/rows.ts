@@ -6,6 +6,7 @@ import { messageOf } from '../../contract/error.ts';
 import { Instrument } from '../../contract/instrument.ts';
 import { conversationOf, findSchema, fitKind } from '../../contract/kind.ts';
 import { BUILT_IN_KINDS } from '../../contract/kinds/index.ts';
+import { laterVersion } from '../../contract/later-release.ts';
 import { textOf } from '../../contract/message.ts';
 import { type ModelIdentity, modelLabel } from '../../contract/model.ts';
 import { fit } from '../../contract/shape.ts';
@@ -34,7 +35,7 @@ export interface RecordRows extends Details {
   readonly passages: Row<'all_passages'>[];
 }
 
-/** `unreadable` has the bytes that were sealed, and they do not fit their kind. */
+/** `unreadable` has the bytes that were sealed, and they fit no version of their kind known here. */
 export type State = 'held' | 'withdrawn' | 'unchosen' | 'damaged' | 'unreadable';
 
 /** Names are indexed, and PostgreSQL indexes no more than about 2,700 bytes. */
@@ -114,7 +115,9 @@ export function rowsOfRecord(entry: Entry, bytes: Uint8Array): RecordRows {
       return rowsOfLine(entry, 'unreadable', 'its id or its type is not that of its line');
     }
     const schema = findSchema(BUILT_IN_KINDS, record);
-    const misfit = schema && fitKind(schema.kind, record).problem;
+    const misfit = schema
+      ? fitKind(schema.kind, record).problem
+      : laterVersion(BUILT_IN_KINDS, record);
     if (misfit !== undefined) return rowsOfLine(entry, 'unreadable', misfit);
     return project(entry, record, (schema && projectionOf(record.type)?.project?.(record)) ?? {});
   } catch (error) {
