@@ -20,7 +20,7 @@ import { recordingMiddleware } from '../../producers/recorder/sdk/middleware.ts'
 import type { Recording } from '../../producers/recorder/sdk/recording.ts';
 import type { Kind } from './kind.ts';
 import { throwMendable } from './mendable.ts';
-import { requireKnown, requireTextLabels } from './options.ts';
+import { requireKnown, requireText, requireTextLabels } from './options.ts';
 import type {
   Archive,
   BundleOptions,
@@ -29,6 +29,23 @@ import type {
   SealOptions,
   TranscriptInput,
 } from './types.ts';
+
+const TRANSCRIPT_FIELDS = [
+  'source',
+  'messages',
+  'model',
+  'usage',
+  'startedAt',
+  'endedAt',
+  'finishReason',
+  'error',
+  'costUsd',
+  'tools',
+  'settings',
+  'labels',
+  'targets',
+  'scores',
+] as const;
 
 interface Setup {
   readonly reader: ArchiveReader;
@@ -60,6 +77,8 @@ export class OpenArchive implements Archive {
   }
 
   async sealTranscript(transcript: TranscriptInput, options?: SealOptions) {
+    requireKnown('a transcript', transcript, TRANSCRIPT_FIELDS);
+    requireTextLabels(transcript.labels);
     const { prepare } = this.#writing();
     let body: unknown;
     try {
@@ -151,6 +170,7 @@ export class OpenArchive implements Archive {
     requireKnown('a seal', options, ['idempotencyKey']);
     const { writer } = this.#writing();
     const { idempotencyKey: name } = options;
+    requireText('idempotencyKey', name);
     const id = name === undefined ? undefined : writer.deriveId('library', type, name);
     const { entry, created } = await writer
       .seal({ id, type, runType: 'recorded', producer, body })

@@ -1,6 +1,7 @@
 import { execFile } from 'node:child_process';
 import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
 import * as classic from 'zod';
@@ -177,6 +178,12 @@ test('each wrong call is an OnrecordError, and seals nothing', async () => {
     ['BAD_ARGUMENT', () => archive.bundle(id, join(folder, 'b'), { withold: ['all'] })],
     ['BAD_ARGUMENT', () => verify(join(folder, 'absent'), archive.key)],
     ['BAD_ARGUMENT', async () => archive.middleware({ labels: { user: 1 } })],
+    ['BAD_ARGUMENT', () => archive.seal(tally, GOOD, { idempotencyKey: '' })],
+    ['BAD_ARGUMENT', () => archive.seal(tally, GOOD, { idempotencyKey: null })],
+    ['BAD_ARGUMENT', () => archive.sealTranscript({ source, messages: [], label: { user: '1' } })],
+    ['BAD_ARGUMENT', () => all(archive.list({ labels: new Map([['user', '1']]) }))],
+    ['BAD_ARGUMENT', () => openArchive(pathToFileURL(folder))],
+    ['BAD_ARGUMENT', () => openArchive({ ...place, location: pathToFileURL(folder) })],
     ['NO_ARCHIVE', () => openArchive({ ...place, location: scratch(), readOnly: true })],
   ];
   for (const [code, call] of calls) {

@@ -9,7 +9,7 @@ import { MIN_LENGTH } from '../../producers/screening/scan.ts';
 import { OpenArchive } from './archive.ts';
 import { registered } from './kind.ts';
 import { throwMendable } from './mendable.ts';
-import { requireKnown } from './options.ts';
+import { requireKnown, requireText } from './options.ts';
 import type { Archive, ArchiveOptions } from './types.ts';
 
 const OPTIONS = ['location', 'readOnly', 'kinds', 'screening', 'env', 'onWarning'] as const;
@@ -28,10 +28,7 @@ async function open(options: ArchiveOptions): Promise<Archive> {
   requireKnown('openArchive', options, OPTIONS);
   const { onWarning = emitWarning, kinds: ownKinds = [] } = options;
   const kinds = [...BUILT_IN_KINDS, ...registered(ownKinds).kinds];
-  if (options.location?.trim() === '') {
-    const fix = 'If it came from a variable, check that it is set.';
-    throw new OnrecordError('BAD_ARGUMENT', "The archive's location is empty.", fix);
-  }
+  requireText('location', options.location);
   const env = await configured(options.env ?? process.env);
   const location = locateArchive(options.location, env, process.cwd());
   const setup = { kinds, ownKinds, env, onWarning };

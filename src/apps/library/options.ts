@@ -11,8 +11,8 @@ export function requireKnown<Options extends object>(
   names: readonly (keyof Options & string)[],
 ): void {
   const fix = `It takes an object with ${names.map((name) => `\`${name}\``).join(', ')}.`;
-  if (typeof options !== 'object' || options === null) {
-    throw new OnrecordError('BAD_ARGUMENT', `The options of ${of} are not an object.`, fix);
+  if (!isPlain(options)) {
+    throw new OnrecordError('BAD_ARGUMENT', `The options of ${of} are not a plain object.`, fix);
   }
   const stray = Object.keys(options).find((given) => !names.some((name) => name === given));
   if (stray !== undefined) {
@@ -21,7 +21,23 @@ export function requireKnown<Options extends object>(
 }
 
 export function requireTextLabels(labels: Readonly<Record<string, unknown>> = {}): void {
+  if (!isPlain(labels)) {
+    const fix = "Give them as in {user: '1042'}.";
+    throw new OnrecordError('BAD_ARGUMENT', 'The labels are not a plain object.', fix);
+  }
   const [name] = Object.entries(labels).find(([, value]) => typeof value !== 'string') ?? [];
   if (name === undefined) return;
   throw new OnrecordError('BAD_ARGUMENT', `The label "${name}" is not text.`, 'Give a string.');
+}
+
+/** It may be left out. `null` and '' are what a missing value often comes as. */
+export function requireText(name: string, value: unknown): void {
+  if (value === undefined || (typeof value === 'string' && value.trim() !== '')) return;
+  const fix = 'If it came from a variable, check that it is set.';
+  throw new OnrecordError('BAD_ARGUMENT', `\`${name}\` is empty, or is not a string.`, fix);
+}
+
+/** A Map, a URL or a promise has no keys, and so would pass for an object that asks for nothing. */
+function isPlain(value: unknown): boolean {
+  return Object.prototype.toString.call(value) === '[object Object]';
 }
