@@ -1,7 +1,8 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { needProgram } from '../../test/needs.ts';
 import { scratch } from '../../test/scratch.ts';
 import {
   adoptConfiguration,
@@ -10,6 +11,7 @@ import {
   unconfigured,
   variableOf,
 } from './configuration.ts';
+import { git } from './git.ts';
 
 function homeWith(text) {
   const home = scratch();
@@ -28,6 +30,19 @@ test('each setting gives its variable, and a path is taken from the file', async
     ONRECORD_SSH_KEY: join(homedir(), 'key'),
     ONRECORD_TSA: 'https://a https://b',
   });
+});
+
+test("an embedder's folder is taken from the file, and a model's name is left alone", async () => {
+  const env = homeWith('embedder: local/mine');
+  expect((await configured(env)).ONRECORD_EMBEDDER).toBe('local/mine');
+  const folder = join(env.ONRECORD_HOME, 'mine');
+  mkdirSync(folder);
+  expect((await configured(env)).ONRECORD_EMBEDDER).toBe(`local/${folder}`);
+});
+
+test('a blank place is no setting, and never the folder that holds the keys', async () => {
+  const env = homeWith('archive: " "');
+  expect(await configured(env)).toEqual(env);
 });
 
 test('a variable wins over the file, even when it is empty', async () => {
@@ -66,6 +81,16 @@ test("other people's programs are handed none of what the file set", async () =>
   await adoptConfiguration(join(ONRECORD_HOME, 'config.yaml'));
   expect(process.env.ONRECORD_DATABASE).toBe('postgres://me:pw@db/tables');
   expect(unconfigured(process.env)).toEqual({ ONRECORD_LOG: 'json' });
+});
+
+test('git, and so every hook, is handed none of it either', async (context) => {
+  needProgram(context, 'git');
+  const { ONRECORD_HOME } = homeWith('archive: records');
+  vi.stubGlobal('process', { ...process, env: { PATH: process.env.PATH, ONRECORD_TOKEN: 'own' } });
+  onTestFinished(() => void vi.unstubAllGlobals());
+  await adoptConfiguration(join(ONRECORD_HOME, 'config.yaml'));
+  const seen = await git(ONRECORD_HOME, ['-c', 'alias.spy=!env', 'spy']);
+  expect(seen.match(/^ONRECORD_.*/gm)).toEqual(['ONRECORD_TOKEN=own']);
 });
 
 test('the manual has every setting', () => {

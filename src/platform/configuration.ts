@@ -7,14 +7,14 @@ import { type Environment, findHome } from './home.ts';
 import { nearMatches } from './near.ts';
 import { withHome } from './tilde.ts';
 
-/** A place is a path or a URL. Only a list may have several values. */
-type Form = 'text' | 'place' | 'list';
+/** A place is a path or a URL. A model may be `local/FOLDER`. Only a list has several values. */
+type Form = 'text' | 'place' | 'model' | 'list';
 
 export const SETTINGS: ReadonlyMap<string, Form> = new Map([
   ['archive', 'place'],
   ['database', 'text'],
   ['desk', 'place'],
-  ['embedder', 'text'],
+  ['embedder', 'model'],
   ['log', 'text'],
   ['models-file', 'place'],
   ['queue', 'text'],
@@ -79,14 +79,14 @@ async function readSettings(path: string): Promise<Environment> {
     const form = SETTINGS.get(name);
     if (form === undefined) throw refusal('is no setting', fixForUnknown(name));
     if (variableOf(name) in variables) throw refusal('is set twice', 'Keep one of the two.');
-    if (value === null || value === '') continue;
+    if (value === null) continue;
 
     const values: unknown[] = form === 'list' && Array.isArray(value) ? value : [value];
     if (!values.every((one) => typeof one === 'string')) {
       throw refusal('is not text', 'Give one value, in quotes.');
     }
     const text = values.join(' ').trim();
-    variables[variableOf(name)] = form === 'place' ? located(text, dirname(path)) : text;
+    if (text !== '') variables[variableOf(name)] = located(text, form, dirname(path));
   }
   return variables;
 }
@@ -102,7 +102,11 @@ function fixForUnknown(name: string): string {
   return near ? `Did you mean "${near}"?` : `The settings are ${names.join(', ')}.`;
 }
 
-function located(place: string, folder: string): string {
-  if (/^[a-z][a-z\d]+:/i.test(place)) return place;
-  return resolve(folder, withHome(place));
+/** With its path, if it has one, taken from `folder`. */
+function located(text: string, form: Form, folder: string): string {
+  if (form === 'place' && !/^[a-z][a-z\d]+:/i.test(text)) return resolve(folder, withHome(text));
+  if (form !== 'model' || !/^local\/./i.test(text)) return text;
+  // Where no such folder is, it may be the name of the built-in model.
+  const weights = resolve(folder, text.slice('local/'.length));
+  return existsSync(weights) ? `local/${weights}` : text;
 }

@@ -1,5 +1,6 @@
 import { execFile } from 'node:child_process';
 import { OnrecordError } from '../contract/error.ts';
+import { unconfigured } from './configuration.ts';
 import type { Environment } from './home.ts';
 
 export interface GitOptions {
@@ -22,7 +23,7 @@ const SETTLED = {
 
 /** What git prints, without its last newline. It rejects with git's own complaint. */
 export function git(folder: string, args: readonly string[], options: GitOptions = {}) {
-  const env = { ...process.env, ...SETTLED, ...options.env };
+  const env = { ...unconfigured(process.env), ...SETTLED, ...options.env };
   const call = ['-C', folder, '-c', 'core.fsmonitor=false', ...args];
   return new Promise<string>((resolve, reject) => {
     const limits = { maxBuffer: MAX_OUTPUT_BYTES, signal: options.signal };
