@@ -1,6 +1,6 @@
 // What holds for the command line as a whole, whichever command is called.
 import { spawn } from 'node:child_process';
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { BIN, newUser, watch } from './cli.ts';
@@ -22,6 +22,49 @@ test.for([
     stdout: '',
     stderr: expect.stringContaining(`(BAD_ARGUMENT)\n${guess}`),
   });
+});
+
+test.for([
+  [['PRIVATE+KEY+hunter2'], 'Unknown command.'],
+  [['mission', 'PRIVATE+KEY+hunter2'], 'Unknown command.'],
+  [['list', '--databse=hunter2'], "Unknown option '--databse=…'."],
+  [['verify', 'a.zip', '--key', 'a', '--key', 'hunter2'], 'Give --key only once.'],
+])('the refusal of %j repeats no secret', async ([args, cause]) => {
+  const { stderr } = await newUser().run(...args);
+  expect(stderr).toContain(cause);
+  expect(stderr).not.toContain('hunter2');
+});
+
+test('--version is JSON with --json, even after it', async () => {
+  const { run } = newUser();
+  const { version, commit } = (await run('--version', '--json')).json();
+  expect((await run('--version')).stdout).toBe(`${version} (${commit})\n`);
+});
+
+test('`list --limit` gives the newest that match, in the order of the log', async () => {
+  const { run } = newUser();
+  const lines = async (...args) => (await run('list', ...FROZEN, ...args)).stdout.match(/.+/g);
+  const all = await lines();
+  const transcripts = all.filter((line) => line.includes('  transcript  '));
+  expect(await lines('--limit', '2')).toEqual(all.slice(-2));
+  expect(await lines('--limit', '3', '--type', 'transcript')).toEqual(transcripts.slice(-3));
+});
+
+test('`list` says what an unlisted model is, where it shows one', async () => {
+  const told = async (type) => (await newUser().run('list', '--type', type, ...FROZEN)).stderr;
+  expect(await told('debate')).toMatch(/"unlisted".*onrecord show/);
+  expect(await told('result')).toBe('');
+});
+
+test('runs are exported in the format that the name of the file promises', async () => {
+  const { run, cwd } = newUser();
+  const listed = await run('list', '--type', 'result', '--limit', '1', '--json', ...FROZEN);
+  const exported = (...args) => run('export', listed.json().id, ...FROZEN, '--out', ...args);
+  const path = join(cwd, 'runs.csv');
+  expect((await exported('runs.csv', '--json')).json()).toEqual({ path, format: 'csv' });
+  expect(readFileSync(path, 'utf8')).toMatch(/^\ufeffcase,epoch,/);
+  await exported('runs.jsonl');
+  expect(readFileSync(join(cwd, 'runs.jsonl'), 'utf8')).toMatch(/^\{"case":/);
 });
 
 test('`help` reaches a command at any depth, and ends with an example', async () => {
@@ -85,6 +128,20 @@ test('output that a full disk loses is a failure', async (context) => {
   expect(await watch(spawn('/bin/sh', args, { cwd, env })).done).toMatchObject({
     code: 2,
     stderr: expect.stringMatching(/output could not be written.*\nFree some space/),
+  });
+});
+
+test('output that a failing disk loses is a failure, and is not taken for a closed terminal', async () => {
+  const { cwd, env } = newUser();
+  const failure = "Object.assign(new Error('EIO'), { code: 'EIO', syscall: 'write' })";
+  writeFileSync(
+    join(cwd, 'disk.cjs'),
+    `process.stdout._write = (_, __, done) => done(${failure});`,
+  );
+  const child = spawn(process.execPath, ['-r', './disk.cjs', BIN, 'rules'], { cwd, env });
+  expect(await watch(child).done).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('could not be written'),
   });
 });
 

@@ -19,10 +19,11 @@ test('eval gives its figures as JSON and its runs as CSV, and holds them to the 
 
   const [met, low, gappy] = await Promise.all([
     gated('--fail-under', '80%', '--max-unscored', '0.2', '--out', 'runs.csv'),
-    gated('--fail-under', '0.81', '--max-unscored', '0.2'),
+    gated('--fail-under', '0.81', '--max-unscored', '0.2', '--out', 'runs.jsonl'),
     gated('--fail-under', '0.5'),
   ]);
   expect([met.code, low.code, gappy.code]).toEqual([0, 1, 1]);
+  expect(readFileSync(join(cwd, 'runs.jsonl'), 'utf8').match(/^\{"case":/gm)).toHaveLength(12);
   expect(low.stderr).toContain('Failed: tiny has a mean of 0.8, which is under 0.81.');
   expect(gappy.stderr).toContain('Failed: tiny has 2 of 12 runs unscored');
 });

@@ -68,7 +68,7 @@ export function label(text: string, earlier: Record<string, string> = {}): Recor
   const [, key, value = ''] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
   if (key === undefined) throw new InvalidArgumentError('Give KEY=VALUE, such as user=1042.');
   if (Object.hasOwn(earlier, key)) throw new InvalidArgumentError('Give each key only once.');
-  return { ...earlier, [key]: value };
+  return { ...earlier, [key]: nonEmpty(value) };
 }
 
 export function nonEmpty(text: string): string {
@@ -76,10 +76,10 @@ export function nonEmpty(text: string): string {
   throw new InvalidArgumentError('It is empty. If it came from a variable, check that it is set.');
 }
 
-/** For trust, where a second value that silently replaced the first would be a check not made. */
-export function single(text: string, earlier?: string): string {
-  if (earlier === undefined) return nonEmpty(text);
-  throw new InvalidArgumentError('Give this flag only once.');
+/** Whoever writes `-` means standard output, and would not look for a file of that name. */
+export function outPath(text: string): string {
+  if (text !== '-') return nonEmpty(text);
+  throw new InvalidArgumentError('It takes a path, and never stands for standard output.');
 }
 
 export function repeated(text: string, earlier: readonly string[] = []): string[] {

@@ -30,7 +30,11 @@ export const EXAMPLES: Readonly<Record<string, readonly string[]>> = {
   'onrecord import': ['onrecord import logs/ --dry-run', 'onrecord import logs/ --mask-personal'],
   'onrecord proxy': ['onrecord proxy --upstream https://api.openai.com --port 8700'],
 
-  'onrecord list': ['onrecord list --day today', 'onrecord list --label user=1042 --json'],
+  'onrecord list': [
+    'onrecord list --limit 10',
+    'onrecord list --day today',
+    'onrecord list --label user=1042 --json',
+  ],
   'onrecord manifest': ['onrecord manifest', 'onrecord manifest today'],
   'onrecord show': ['onrecord show 3f9a1c', 'onrecord show 3f9a1c --json > record.json'],
   'onrecord export': ['onrecord export 3f9a1c --out runs.csv'],

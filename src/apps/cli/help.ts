@@ -37,16 +37,23 @@ function subcommand(parent: Command, word: string): Command {
   if (found !== undefined) return found;
   const names = parent.commands.map((command) => command.name());
   const [near] = nearMatches(word, names);
-  // Anything else may be a key that was given in the wrong place.
-  const named = /^[a-z-]{1,30}$/i.test(word) ? ` '${word}'` : '';
-  return parent.error(`unknown command${named}${near ? `\n(Did you mean ${near}?)` : ''}`);
+  return parent.error(`unknown command '${word}'${near ? `\n(Did you mean ${near}?)` : ''}`);
 }
 
 /** Gives one of Commander's complaints the shape of every other error. */
 function complain(command: Command, text: string): void {
-  const [, cause = '', guess] =
+  const [, said = '', guess] =
     /^(?:error: )?(.*?)(?:\n\((Did you mean .*)\))?\n$/s.exec(text) ?? [];
+  const cause = withoutSecrets(said);
   const sentence = `${cause.charAt(0).toUpperCase()}${cause.slice(1).replace(/\.$/, '')}.`;
   const fix = `\`${callOf(command)} --help\` says how to call it.`;
   reportFailure(new OnrecordError('BAD_ARGUMENT', sentence, guess ? `${guess} ${fix}` : fix));
+}
+
+/** What is no name may be a key in the wrong place, and a mistyped flag's value a password. */
+function withoutSecrets(complaint: string): string {
+  const [, start, word = ''] = /^(unknown (?:command|option)) '(.*)'$/s.exec(complaint) ?? [];
+  if (start === undefined) return complaint;
+  const [, name] = /^([a-z-]{1,30})(?:=.*)?$/is.exec(word) ?? [];
+  return name === undefined ? start : `${start} '${name}${name === word ? '' : '=…'}'`;
 }

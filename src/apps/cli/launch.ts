@@ -2,8 +2,8 @@ import { OnrecordError } from '../../contract/error.ts';
 import { fixFor, systemCode } from '../../platform/system-error.ts';
 import { reportFailure } from './failure.ts';
 
-/** A closed pipe, as after `| head`, a closed socket and a closed terminal. */
-const NOBODY_READS = new Set(['EPIPE', 'EOF', 'ECONNRESET', 'EIO']);
+/** A closed pipe, as after `| head`, and a closed socket. */
+const NOBODY_READS = new Set(['EPIPE', 'EOF', 'ECONNRESET']);
 
 let mustExit = false;
 
@@ -30,6 +30,8 @@ export function launch(command: () => Promise<void>): void {
 function reportLostOutput(error: Error): void {
   const code = systemCode(error);
   if (code === undefined || NOBODY_READS.has(code)) return;
+  // From a terminal it means that the window was closed, and from a file that the disk is failing.
+  if (code === 'EIO' && process.stdout.isTTY) return;
   const cause = `The output could not be written: ${error.message}.`;
   const exitCode = reportFailure(new OnrecordError('FILE_SYSTEM', cause, fixFor(code)));
   process.once('exit', () => {

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { callOf, everyCommand } from './command-tree.ts';
 import { EXAMPLES } from './examples.ts';
 import { createProgram } from './program.ts';
@@ -29,6 +29,30 @@ test('every command has an example, and every example is a right call of its com
   for (const [call, lines] of Object.entries(EXAMPLES)) {
     for (const line of lines) expect(await parsed(line), line).toMatch(new RegExp(`^${call}\\b`));
   }
+});
+
+test.for([
+  ['list --type plan --type debate', /--type only once/],
+  ['mirror --to a --to b', /--to only once/],
+  ['demo --debater a --debater b', /--debater only once/],
+  ['ratified --root r --commit a --commit b', /--commit only once/],
+  ['init --succeeds a --old-key k --old-key l', /--old-key only once/],
+  ['withdraw --label user= --reason personal-data', /It is empty/],
+])('`%s` is refused, since it would do other than was meant', async ([call, cause]) => {
+  const complaints = vi.spyOn(process.stderr, 'write').mockReturnValue(true);
+  onTestFinished(() => complaints.mockRestore());
+  await expect(parsed(`onrecord ${call}`)).rejects.toThrow(cause);
+});
+
+test('a flag that gathers its values can be repeated, and so can a number', async () => {
+  expect(await parsed('onrecord mirror --to a --type b --type c')).toBe('onrecord mirror');
+  expect(await parsed('onrecord list --limit 1 --limit 2')).toBe('onrecord list');
+});
+
+test('no --out takes a dash for the name of a file', () => {
+  const outs = commands.flatMap(({ options }) => options).filter(({ long }) => long === '--out');
+  expect(outs.length).toBeGreaterThan(0);
+  for (const out of outs) expect(() => out.parseArg('-')).toThrow(/standard output/);
 });
 
 /** Each command with its arguments, and then with each flag and each of the flag's choices. */

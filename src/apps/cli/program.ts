@@ -3,6 +3,7 @@ import { BUILD } from '../../platform/build.ts';
 import { adoptConfiguration } from '../../platform/configuration.ts';
 import type { CommonOptions } from './action.ts';
 import { nonEmpty } from './arguments.ts';
+import { everyCommand } from './command-tree.ts';
 import { addAnchoringCommands } from './groups/anchoring.ts';
 import { addArchiveCommands } from './groups/archive.ts';
 import { addCheckingCommands } from './groups/checking.ts';
@@ -22,6 +23,7 @@ import { addReleaseCommands } from './groups/releasing.ts';
 import { addServingCommands } from './groups/serving.ts';
 import { addStudyCommands } from './groups/studying.ts';
 import { addHelp } from './help.ts';
+import { refuseRepeats } from './repeats.ts';
 
 /** `verify` takes nothing but its own flags, so no file can change a verdict or stand in its way. */
 const UNCONFIGURED = new Set(['verify', 'verify-fork', 'help']);
@@ -34,14 +36,17 @@ async function configure(program: Command, command: Command): Promise<void> {
   });
 }
 
+/** Commander prints it as soon as it meets the flag, before it has seen a later `--json`. */
+function describeVersion(): string {
+  const { version, commit } = BUILD;
+  const isJson = process.argv.includes('--json');
+  return isJson ? JSON.stringify({ version, commit }) : `${version} (${commit})`;
+}
+
 export function createProgram(): Command {
   const program = new Command('onrecord')
     .description('Keep records of what AI systems do, and let anyone check them later, offline.')
-    .version(
-      `${BUILD.version} (${BUILD.commit})`,
-      '-V, --version',
-      'print the version and its commit',
-    )
+    .version(describeVersion(), '-V, --version', 'print the version and its commit')
     .helpOption('-h, --help', 'say how to call it')
     .option(
       '--archive <location>',
@@ -78,5 +83,6 @@ export function createProgram(): Command {
   addCustodyCommands(program);
   addCopyCommands(program);
   addHelp(program.commandsGroup('Help:'));
+  program.commands.flatMap(everyCommand).forEach(refuseRepeats);
   return program;
 }

@@ -20,6 +20,7 @@ import { measuresOf } from '../../../scoring/graded.ts';
 import { withReader } from '../archive-access.ts';
 import type { PlanOptions } from '../plan-options.ts';
 import { carryOut, type Finished } from '../planned-work.ts';
+import { formatNamedBy } from '../runs-format.ts';
 import { containTaskCode } from '../task-code.ts';
 import { oneLine, tell, warn } from '../terminal.ts';
 import { describeReasons, describeShortfalls, headlineOf } from '../views/eval.ts';
@@ -65,7 +66,7 @@ async function conclude({ plan, result }: Finished, options: Options): Promise<n
     await withReader(options, async (reader) => {
       tell(...describeReasons(await whyUnscored(reader, plan.body, result.body)));
       if (out === undefined) return;
-      await exportResultTo(reader, result.id, out, 'csv');
+      await exportResultTo(reader, result.id, out, formatNamedBy(out) ?? 'csv');
       tell(`Wrote ${oneLine(out)}`);
     });
   }

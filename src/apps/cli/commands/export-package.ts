@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { Keyring } from '../../../archive/keyring.ts';
 import { proveEntry } from '../../../archive/open.ts';
 import { writeWhole } from '../../../exchange/export/write-whole.ts';
@@ -26,7 +27,7 @@ export async function run({ out, registryUrl, ...options }: Options, id: string)
   if (out === undefined) await stream(plain(text));
   else {
     await writeWhole(out, [text], id);
-    if (options.json) return printJson({ path: out, ...exported, related });
+    if (options.json) return printJson({ path: resolve(out), ...exported, related });
     tell(`Wrote ${oneLine(out)}`);
   }
   const others = related > 0 ? `, and ${count(related, 'record')} that its checks need` : '';

@@ -1,7 +1,9 @@
+import { resolve } from 'node:path';
 import { OnrecordError } from '../../../contract/error.ts';
 import { type ExportFormat, exportResult, exportResultTo } from '../../../exchange/export/text.ts';
 import { withReader } from '../archive-access.ts';
-import { oneLine, plain, stream, tell } from '../terminal.ts';
+import { formatNamedBy } from '../runs-format.ts';
+import { oneLine, plain, printJson, stream, tell } from '../terminal.ts';
 import type { Options as PackageOptions } from './export-package.ts';
 
 interface Options extends PackageOptions {
@@ -9,7 +11,8 @@ interface Options extends PackageOptions {
 }
 
 export async function run(options: Options, id: string): Promise<void> {
-  const { format = options.json ? 'jsonl' : 'csv', registryUrl } = options;
+  const { out, json, registryUrl } = options;
+  const format = options.format ?? formatNamedBy(out) ?? (json ? 'jsonl' : 'csv');
   const isPackage = format === 'typed-standards';
   if (registryUrl !== undefined && !(isPackage && /^https:\/\/\S+$/.test(registryUrl))) {
     const cause = '--registry-url takes an https URL, and goes with --format typed-standards.';
@@ -19,9 +22,9 @@ export async function run(options: Options, id: string): Promise<void> {
   }
   if (isPackage) return (await import('./export-package.ts')).run(options, id);
   await withReader(options, async (reader) => {
-    if (options.out !== undefined) {
-      await exportResultTo(reader, id, options.out, format);
-      return tell(`Wrote ${oneLine(options.out)}`);
+    if (out !== undefined) {
+      await exportResultTo(reader, id, out, format);
+      return json ? printJson({ path: resolve(out), format }) : tell(`Wrote ${oneLine(out)}`);
     }
     for await (const row of exportResult(reader, id, format)) {
       const shown = process.stdout.isTTY ? plain(row.replace(/\r\n$/, '\n')) : row;

@@ -1,7 +1,7 @@
 import type { Entry } from '../../../archive/entry.ts';
 import { selectLabelled } from '../../../archive/labels.ts';
 import { jsonLines } from '../../../archive/manifest.ts';
-import type { Selection } from '../../../archive/reader.ts';
+import type { ArchiveReader, Selection } from '../../../archive/reader.ts';
 import { BUILT_IN_KINDS } from '../../../contract/kinds/index.ts';
 import type { CommonOptions } from '../action.ts';
 import { withReader } from '../archive-access.ts';
@@ -9,20 +9,41 @@ import { oneLine, stream, tell } from '../terminal.ts';
 
 interface Options extends CommonOptions, Selection {
   readonly label?: Record<string, string>;
+  readonly limit?: number;
 }
+
+const UNLISTED =
+  'The log is public, so a model that is not built in is "unlisted" there. `onrecord show ID` names it.';
 
 export async function run(options: Options): Promise<void> {
   await withReader(options, async (reader) => {
     let listed = 0;
-    for await (const page of selectLabelled(reader, { ...options, labels: options.label })) {
+    let hasUnlisted = false;
+    for await (const page of chosen(reader, options)) {
       const chunk = options.json ? jsonLines(page) : page.map(row).join('');
       if (!(await stream(chunk))) return;
       listed += page.length;
+      hasUnlisted ||= typeof chunk === 'string' && /[=,]unlisted\b/.test(chunk);
     }
+    if (hasUnlisted) tell(UNLISTED);
     if (listed === 0 && !options.json) {
       tell(reader.log.size === 0 ? 'The archive has no records yet.' : noMatch(options));
     }
   });
+}
+
+async function* chosen(reader: ArchiveReader, options: Options): AsyncGenerator<Entry[]> {
+  const { type, day, label: labels, limit } = options;
+  const matching = selectLabelled(reader, { type, day, labels });
+  if (limit === undefined) return yield* matching;
+  const { log } = reader;
+  if ((type ?? day ?? labels) === undefined) return yield* log.pages(Math.max(0, log.size - limit));
+  const newest: Entry[] = [];
+  for await (const page of matching) {
+    newest.push(...page);
+    if (newest.length > 2 * limit) newest.splice(0, newest.length - limit);
+  }
+  yield newest.slice(-limit);
 }
 
 function noMatch({ type }: Selection): string {

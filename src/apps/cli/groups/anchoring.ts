@@ -1,12 +1,12 @@
 import { type Command, Option } from 'commander';
 import { action } from '../action.ts';
-import { duration, nonEmpty, repeated, single, wholeNumber } from '../arguments.ts';
+import { duration, nonEmpty, outPath, repeated, wholeNumber } from '../arguments.ts';
 
 export function addAnchoringCommands(program: Command): void {
   program
     .command('anchor')
     .description('have outsiders vouch for the log as it is now, and keep what they sign')
-    .option('--policy <file>', 'the witnesses to ask (default: ONRECORD_WITNESSES)', single)
+    .option('--policy <file>', 'the witnesses to ask (default: ONRECORD_WITNESSES)', nonEmpty)
     .addOption(
       new Option('--timeout <time>', 'how long to wait for answers')
         .argParser(duration)
@@ -28,7 +28,7 @@ export function addAnchoringCommands(program: Command): void {
       "a log's public key, or a file that holds it; can be repeated",
       repeated,
     )
-    .option('--policy <file>', 'a C2SP policy, whose logs to take too', single)
+    .option('--policy <file>', 'a C2SP policy, whose logs to take too', nonEmpty)
     .option('--name <name>', 'what to call a new witness, as example.org/witness', nonEmpty)
     .option('--state <folder>', 'its key and memory (default: witness in ONRECORD_HOME)', nonEmpty)
     .option('--port <n>', 'where to listen; 0 takes any free port', wholeNumber(0, 65_535), 8650)
@@ -40,8 +40,12 @@ export function addAnchoringCommands(program: Command): void {
     .command('monitor')
     .description('follow a published log, and write evidence if it is ever rewritten')
     .argument('<url>', 'a URL, a folder or an s3:// address', nonEmpty)
-    .option('--key <vkey>', "the log's key, or a file of it (default: the first one seen)", single)
-    .option('--policy <file>', 'also compare with what these witnesses have seen', single)
+    .option(
+      '--key <vkey>',
+      "the log's key, or a file of it (default: the first one seen)",
+      nonEmpty,
+    )
+    .option('--policy <file>', 'also compare with what these witnesses have seen', nonEmpty)
     .option('--once', 'look once, and exit')
     .addOption(
       new Option('--interval <time>', 'the time between looks')
@@ -49,7 +53,7 @@ export function addAnchoringCommands(program: Command): void {
         .default(60_000, '1m')
         .conflicts('once'),
     )
-    .option('--out <folder>', 'where to write evidence', nonEmpty, '.')
+    .option('--out <folder>', 'where to write evidence', outPath, '.')
     .addHelpText(
       'after',
       '\nExit codes: 0 it only grew, 1 it forked or, with --once, is not sound.',
@@ -60,7 +64,7 @@ export function addAnchoringCommands(program: Command): void {
     .command('verify-fork')
     .description("check a monitor's evidence that a key signed two different logs")
     .argument('<file>', 'the evidence')
-    .option('--key <vkey>', 'the key that it must be about, or a file that holds it', single)
+    .option('--key <vkey>', 'the key that it must be about, or a file that holds it', nonEmpty)
     .addHelpText('after', '\nExit codes: 0 it proves a fork, 1 it does not, 2 not evidence.')
     .action(action(() => import('../commands/verify-fork.ts')));
 }

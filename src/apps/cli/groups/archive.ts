@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { action } from '../action.ts';
-import { nonEmpty, repeated } from '../arguments.ts';
+import { nonEmpty, outPath, repeated } from '../arguments.ts';
 import { registryOption } from '../plan-options.ts';
 import { databaseOption } from './finding.ts';
 
@@ -25,7 +25,7 @@ export function addArchiveCommands(program: Command): void {
   key
     .command('export')
     .description('write out the private key, for a backup or another writer')
-    .option('--out <file>', 'a new file that only you can read (default: a pipe)', nonEmpty)
+    .option('--out <file>', 'a new file that only you can read (default: a pipe)', outPath)
     .option('--reveal', 'print it even on a terminal')
     .action(action(() => import('../commands/key-export.ts')));
   key

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { action } from '../action.ts';
-import { nonEmpty, repeated, single } from '../arguments.ts';
+import { nonEmpty, outPath, repeated } from '../arguments.ts';
 
 const WITHHOLD_HELP = `
 What --withhold takes, with commas between:
@@ -17,8 +17,8 @@ export function addCheckingCommands(program: Command): void {
     .command('bundle')
     .description('pack a record with its proof, for anyone to check')
     .argument('<id>', 'an id, or the start of one')
-    .requiredOption('--out <path>', 'a new folder, or a zip if the path ends in .zip', nonEmpty)
-    .option('--policy <file>', 'prove it against a checkpoint that has this quorum', single)
+    .requiredOption('--out <path>', 'a new folder, or a zip if the path ends in .zip', outPath)
+    .option('--policy <file>', 'prove it against a checkpoint that has this quorum', nonEmpty)
     .option('--withhold <what>', 'leave this out, and prove the rest (repeatable)', repeated)
     .addHelpText('after', WITHHOLD_HELP)
     .action(action(() => import('../commands/bundle.ts')));
@@ -27,18 +27,18 @@ export function addCheckingCommands(program: Command): void {
     .command('verify')
     .description('check a bundle, with no network and no archive')
     .argument('<path>', "a bundle's folder or zip, or a Typed Standards package")
-    .option('--key <vkey>', 'the key that the log must have, or a file that holds it', single)
-    .option('--policy <file>', 'the witnesses that must have cosigned, as a C2SP policy', single)
+    .option('--key <vkey>', 'the key that the log must have, or a file that holds it', nonEmpty)
+    .option('--policy <file>', 'the witnesses that must have cosigned, as a C2SP policy', nonEmpty)
     .option('--tsa-roots <file>', 'certificates of timestamp authorities that you trust', repeated)
-    .option('--rules <file>', 'a rules history that you trust, beside the built-in one', single)
-    .option('--root <fingerprint>', "the owner's first key, for a Desk's ratification", single)
+    .option('--rules <file>', 'a rules history that you trust, beside the built-in one', nonEmpty)
+    .option('--root <fingerprint>', "the owner's first key, for a Desk's ratification", nonEmpty)
     .addHelpText('after', '\nExit codes: 0 pass, 1 fail, 3 partial, 4 unresolved, 2 not a bundle.')
     .action(action(() => import('../commands/verify.ts')));
 
   program
     .command('verify-page')
     .description('write the verifier as one HTML file, which works from disk with no network')
-    .option('--out <path>', 'a new file', nonEmpty, 'verify.html')
+    .option('--out <path>', 'a new file', outPath, 'verify.html')
     .action(action(() => import('../commands/verify-page.ts')));
 
   program

@@ -19,7 +19,10 @@ export function addCopyCommands(program: Command): void {
     .requiredOption('--reason <code>', 'why, as one of the codes below; it becomes public')
     .option('--ids-from <file>', IDS_FROM, each(nonEmpty))
     .addOption(
-      new Option('--label <key=value>', 'in place of ids: every record with this label')
+      new Option(
+        '--label <key=value>',
+        'in place of ids: every record with this label, or all of these',
+      )
         .argParser(label)
         .conflicts('idsFrom'),
     )

@@ -1,22 +1,22 @@
 import { type Command, Option } from 'commander';
 import { action } from '../action.ts';
-import { nonEmpty, repeated, share, single } from '../arguments.ts';
+import { nonEmpty, repeated, share } from '../arguments.ts';
 
 export function addCustodyCommands(program: Command): void {
   program
     .command('census')
     .description('check every record, commit and tile in the archive, with no private key')
-    .option('--key <vkey>', 'the key that the log must have, or a file that holds it', single)
+    .option('--key <vkey>', 'the key that the log must have, or a file that holds it', nonEmpty)
     .option(
       '--since <file>',
       "a saved checkpoint or a bundle's proof, which the log must extend",
-      single,
+      nonEmpty,
     )
     .option('--whole', "require every record, whatever a mirror's unsigned mark excuses")
     .option('--sample <share>', 'read only this share of the records, such as 0.05 or 5%', share)
     .option('--seed <text>', 'take the same sample as an earlier census', nonEmpty)
     .option('--deep', "also run each record's own checks")
-    .option('--rules <file>', 'for --deep: a rules history that you trust', single)
+    .option('--rules <file>', 'for --deep: a rules history that you trust', nonEmpty)
     .option('--all', 'print every finding as it is made, one a line, before the result')
     .option('--seal', 'record the result in the archive')
     .addHelpText('after', '\nExit codes: 0 no problem, 1 a problem, 2 no census could be taken.')
@@ -29,7 +29,7 @@ export function addCustodyCommands(program: Command): void {
     .option(
       '--since <file>',
       'a saved checkpoint: change nothing unless the log extends it',
-      single,
+      nonEmpty,
     )
     .option('--dry-run', 'say what would be done, and change nothing')
     .option('--log-unlogged', "log the records that a crash left unlogged (needs the log's key)")

@@ -1,6 +1,14 @@
 import type { Command } from 'commander';
 import { action } from '../action.ts';
-import { decimal, nonEmpty, repeated, shareOrNone, threshold, wholeNumber } from '../arguments.ts';
+import {
+  decimal,
+  nonEmpty,
+  outPath,
+  repeated,
+  shareOrNone,
+  threshold,
+  wholeNumber,
+} from '../arguments.ts';
 import { withPlanOptions } from '../plan-options.ts';
 
 export function addEvalCommand(program: Command): void {
@@ -20,7 +28,7 @@ export function addEvalCommand(program: Command): void {
       'exit 1 above this share of unscored runs (default with --fail-under: 5%)',
       shareOrNone,
     )
-    .option('--out <file>', 'also write every run to this CSV file', nonEmpty);
+    .option('--out <file>', 'also write every run to this .csv or .jsonl file', outPath);
   withPlanOptions(command)
     .addHelpText('after', '\nA model is a key from `onrecord models`, or provider/name.')
     .action(action(() => import('../commands/eval.ts')));

@@ -1,6 +1,6 @@
 import { Argument, type Command, Option } from 'commander';
 import { action } from '../action.ts';
-import { duration, nonEmpty, repeated, single, wholeNumber } from '../arguments.ts';
+import { duration, nonEmpty, repeated, wholeNumber } from '../arguments.ts';
 
 const ID = 'an id, or the start of one';
 const AGENT_PHASES = ['executing', 'gate', 'review', 'merge_wait', 'failed'];
@@ -27,7 +27,7 @@ export function addRatifyingCommands(program: Command): void {
     .command('ratified')
     .description("say whether a commit's blocks have their required receipts ratified")
     .option('--commit <sha>', 'the commit', nonEmpty, 'HEAD')
-    .requiredOption('--root <fingerprint>', "the owner's first key", single)
+    .requiredOption('--root <fingerprint>', "the owner's first key", nonEmpty)
     .addOption(
       new Option('--from <source>', 'what to read (default: the archive, if there is one)').choices(
         ['archive', 'notes'],

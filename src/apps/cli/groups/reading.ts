@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { action } from '../action.ts';
-import { day, label } from '../arguments.ts';
+import { day, label, outPath, wholeNumber } from '../arguments.ts';
 
 const FORMATS = ['csv', 'jsonl', 'typed-standards'];
 
@@ -11,6 +11,7 @@ export function addReadingCommands(program: Command): void {
     .option('--type <type>', 'only records of this type')
     .option('--day <day>', 'only those logged on this day, in UTC', day)
     .option('--label <key=value>', 'only those with this label; it reads every record', label)
+    .option('--limit <n>', 'only the newest so many', wholeNumber(1, 100_000))
     .action(action(() => import('../commands/list.ts')));
 
   program
@@ -31,9 +32,12 @@ export function addReadingCommands(program: Command): void {
     .description("print a result's runs as a table, or any record as a Typed Standards package")
     .argument('<id>', 'an id, or the start of one')
     .addOption(
-      new Option('--format <name>', '(default: csv, or jsonl with --json)').choices(FORMATS),
+      new Option(
+        '--format <name>',
+        '(default: as the name in --out says, or csv, or jsonl with --json)',
+      ).choices(FORMATS),
     )
-    .option('--out <file>', 'write to this file')
+    .option('--out <file>', 'write to this file', outPath)
     .option('--registry-url <url>', 'for a package: where you serve your typed-publisher.json')
     .action(action(() => import('../commands/export.ts')));
 

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { action } from '../action.ts';
-import { duration, nonEmpty, single } from '../arguments.ts';
+import { duration, nonEmpty } from '../arguments.ts';
 
 export function addReleaseCommands(program: Command): void {
   program
@@ -17,7 +17,11 @@ export function addReleaseCommands(program: Command): void {
   program
     .command('audit')
     .description('find commits that reached the deploy branch without a promotion')
-    .requiredOption('--root <fingerprint>', "the Desk's root, which you got from its owner", single)
+    .requiredOption(
+      '--root <fingerprint>',
+      "the Desk's root, which you got from its owner",
+      nonEmpty,
+    )
     .option(
       '--branch <name>',
       "the deploy branch (default: onrecord-release.yaml's, or deploy)",
