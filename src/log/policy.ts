@@ -30,6 +30,8 @@ export type Member = Witness | Group;
 
 /** Of logs, of witnesses and of groups. The standard asks for 32. */
 const MAX_OF_EACH = 256;
+/** More than a group of every witness and group has, so a line that is cut here is refused anyway. */
+const MAX_WORDS = 3 * MAX_OF_EACH;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: the standard forbids exactly these
 const FORBIDDEN = /[\x00-\x08\x0b-\x1f\x7f]/;
 
@@ -65,7 +67,7 @@ class Draft {
 
   read(line: string): void {
     if (FORBIDDEN.test(line)) throw new LogError('there is a control character');
-    const [keyword, ...items] = line.match(/[^ \t\n]+/g) ?? [];
+    const [keyword, ...items] = line.split(/[ \t\n]+/, MAX_WORDS).filter(Boolean);
     if (keyword === undefined || keyword.startsWith('#')) return;
     // Before anything that could quote it.
     if (line.includes('PRIVATE+KEY+'))

@@ -13,10 +13,9 @@ const MAKE_ONE = 'Make one with `ssh-keygen -t ed25519-sk -O verify-required`.';
 export function sshKeyIn(text: string, name: string): SshKey {
   const unusable = (problem: string, fix: string) =>
     new OnrecordError('bad_key', `${name} ${problem}.`, fix);
-  const keys = keysIn(text);
-  const [key] = keys;
+  const [key, another] = keysIn(text);
   if (key === undefined) throw unusable('holds no public key', FIND_ONE);
-  if (keys.length > 1) throw unusable('holds several keys', 'Give one at a time.');
+  if (another) throw unusable('holds several keys', 'Give one at a time.');
   if (parseSshKey(key)) return key;
   if (key.publicKey.includes('-cert-')) {
     throw unusable('is a certificate', "Give the key's own .pub file.");
@@ -27,10 +26,10 @@ export function sshKeyIn(text: string, name: string): SshKey {
   throw unusable('is not a FIDO key, and no other kind can report a touch', MAKE_ONE);
 }
 
-function keysIn(text: string): SshKey[] {
-  return text.split('\n').flatMap((line) => {
+function* keysIn(text: string): Generator<SshKey> {
+  for (const [line] of text.matchAll(/[^\n]+/g)) {
     const [, type, blob, label = ''] = KEY_LINE.exec(line.trim()) ?? [];
-    if (blob === undefined || line.trim().startsWith('#')) return [];
-    return { type: 'ssh', label: label.replace(/\s+/g, ' '), publicKey: `${type} ${blob}` };
-  });
+    if (blob === undefined || line.trim().startsWith('#')) continue;
+    yield { type: 'ssh', label: label.replace(/\s+/g, ' '), publicKey: `${type} ${blob}` };
+  }
 }

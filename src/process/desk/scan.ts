@@ -1,10 +1,10 @@
 // A first skeleton, guessed from a repository's folders and manifests. The owner still reads it.
-import { readFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { isPlainPath } from '../../assurance/desk/skeleton.ts';
 import { OnrecordError } from '../../contract/error.ts';
 import { Line, MAX_BLOCKS, MAX_PATHS } from '../../contract/kinds/desk/work.ts';
 import { git, repositoryRoot } from '../../platform/git.ts';
+import { readBounded } from '../../platform/user-file.ts';
 import { commandLine } from './command-line.ts';
 import type { SkeletonDraft } from './proposals.ts';
 
@@ -82,7 +82,11 @@ function freeName(part: string, taken: Set<string>): string {
 
 async function testCommand(root: string, prefix: string, files: ReadonlySet<string>) {
   const textOf = async (name: string) =>
-    files.has(prefix + name) ? readFile(join(root, prefix, name), 'utf8').catch(() => '') : '';
+    files.has(prefix + name)
+      ? readBounded(join(root, prefix, name), name)
+          .then(String)
+          .catch(() => '')
+      : '';
   if (/"test"\s*:\s*"(?!echo )/.test(await textOf('package.json'))) {
     if (files.has('pnpm-lock.yaml')) return 'pnpm test';
     return files.has('yarn.lock') ? 'yarn test' : 'npm test';

@@ -1,6 +1,7 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import type { Entry } from '../../archive/entry.ts';
 import { hashHex } from '../../contract/crypto.ts';
+import { MAX_RECORD_BYTES } from '../../contract/envelope.ts';
 import { nodeCrypto } from '../../platform/crypto.ts';
 import { type RecordRows, rowsOfRecord } from './rows.ts';
 
@@ -12,7 +13,9 @@ import { type RecordRows, rowsOfRecord } from './rows.ts';
 export function rowsFromDisk(folder: string, entry: Entry): RecordRows | undefined {
   let bytes: Uint8Array;
   try {
-    bytes = readFileSync(`${folder}/${entry.line.key}`);
+    const path = `${folder}/${entry.line.key}`;
+    if (statSync(path).size > MAX_RECORD_BYTES) return undefined;
+    bytes = readFileSync(path);
   } catch {
     return undefined;
   }

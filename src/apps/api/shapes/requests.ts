@@ -34,7 +34,12 @@ export const Filter = z.object({
   mode: text('`observation` or `treatment`.'),
   topic: text("A debate's motion, an eval's task or an analysis's question, in full."),
   snapshot: text("An instrument's snapshot."),
-  label: z.optional(described(z.array(z.string().check(z.regex(/^[^=]+=/))), 'Each as KEY=VALUE.')),
+  label: z.optional(
+    described(
+      z.array(z.string().check(z.regex(/^[^=]+=/))).check(z.maxLength(32)),
+      'Each as KEY=VALUE.',
+    ),
+  ),
   state: z.optional(State),
 });
 export type Filter = z.infer<typeof Filter>;
@@ -64,7 +69,12 @@ export const Positions = z.object({
 });
 
 export const Grouping = z.object({
-  by: z.optional(described(z.array(z.enum(['model', 'day'])), 'With neither, there is one row.')),
+  by: z.optional(
+    described(
+      z.array(z.enum(['model', 'day'])).check(z.maxLength(2)),
+      'With neither, there is one row.',
+    ),
+  ),
   model: text('Only this model.'),
   day: z.optional(Day),
 });

@@ -16,7 +16,7 @@ export async function zipSource(blob: Blob): Promise<BundleSource> {
     // Some tools on Windows write a path with backslashes.
     const name = entry.name.replaceAll('\\', '/');
     if (LEAVES_ITS_FOLDER.test(name)) throw notABundle(`the path "${name}" leads out of the zip`);
-    if (name.endsWith('/')) listing.count();
+    if (name.endsWith('/')) listing.count(name);
     else listing.addPacked(name, entry.size, entry.compressedSize);
     entries.set(name, entry);
   }
