@@ -1,4 +1,11 @@
-import { closeSync, ftruncateSync, openSync, readFileSync, writeSync } from 'node:fs';
+import {
+  closeSync,
+  ftruncateSync,
+  openSync,
+  readFileSync,
+  writeFileSync,
+  writeSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { newUser } from '../cli.ts';
@@ -7,6 +14,17 @@ import { scratch } from '../scratch.ts';
 const HEAP_MB = 192;
 /** Buffers lie outside the heap, so the process as a whole is held to a figure too. */
 const PEAK_MB = 400;
+
+export const many = (length, make) => Array.from({ length }, (_, at) => make(at));
+
+/** A JSON list, as text. Tiny items are the worst that a limit on bytes lets through. */
+export const listOf = (length, item) => `[${`${item},`.repeat(length - 1)}${item}]`;
+
+/** A handler of requests whose reply never ends. */
+export function pouring(text = 'x') {
+  const chunk = Buffer.alloc(2 ** 20, text);
+  return (_, response) => response.on('drain', () => response.write(chunk)).write(chunk);
+}
 
 /** A user whose processes die past a small heap. `expectCapHeld` checks those that have ended. */
 export function cappedUser(variables = {}) {
@@ -42,5 +60,17 @@ export function cappedUser(variables = {}) {
     closeSync(file);
     return name;
   }
-  return { ...user, expectCapHeld, expectRefused, hugeFile };
+
+  function file(name, content) {
+    writeFileSync(join(user.cwd, name), content);
+    return name;
+  }
+
+  /** A server that the cap had killed would leave no peak, so it must also end well. */
+  async function expectOutlasted({ child, done }) {
+    child.kill('SIGTERM');
+    expect((await done).code).toBe(0);
+    expectCapHeld();
+  }
+  return { ...user, expectCapHeld, expectOutlasted, expectRefused, file, hugeFile };
 }
