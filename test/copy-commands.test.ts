@@ -90,7 +90,8 @@ test('withdraw --label takes only those records, and names one that a crash left
 test('a published selection shows only what was chosen, and a stranger can mirror it', async () => {
   const { user, ids } = await keeper();
   writeFileSync(join(user.cwd, 'ids.txt'), `${ids[2]}\n`);
-  await user.run('mirror', '--to', 'public', '--ids-from', 'ids.txt');
+  const made = await user.run('mirror', '--to', 'public', '--ids-from', 'ids.txt', '--json');
+  expect(made.json().selection).toEqual({ rules: [{ type: 'withdrawal' }], picked: 1 });
   const { url } = await serveFolder(join(user.cwd, 'public'));
 
   const stranger = newUser();

@@ -105,7 +105,8 @@ test('a receipt cites a transcript, is in the tables, and reaches a CI from a st
   const { url } = await newAuthority(context).serve();
   expect((await run('anchor', '--tsa', url, ...atDesk)).code).toBe(0);
   expect((await run('receipt', 'note')).code).toBe(0);
-  const { root } = (await run('owner', 'keys', '--json')).json();
+  const { root, keys } = (await run('owner', 'keys', '--json')).json();
+  expect(keys).toEqual([{ fingerprint: root, key: expect.any(Object), revoked: false }]);
   Object.assign(env, { ONRECORD_HOME: join(scratch(), 'ci'), ONRECORD_ARCHIVE: user.archive });
   const inCi = (await run('ratified', '--root', root, '--json')).json();
   expect(inCi).toMatchObject({ ratified: true, from: 'notes', ignored: [] });

@@ -54,21 +54,21 @@ export async function run(options: Options, source?: string): Promise<number | u
     }),
   );
 
-  const { size, copied, erased, missing, remnants } = done;
-  const selection = describeChoice(done.choice);
+  const { size, copied, erased, missing, remnants, choice } = done;
   for (const remnant of remnants) warn(describeRemnant(remnant));
-  if (done.isNew && done.choice === null) {
+  if (done.isNew && choice === null) {
     tell('This mirror holds every record, restricted ones too. Keep it as private as its source.');
   }
   if (options.json) {
-    const whole = done.choice === null;
+    const whole = choice === null;
+    const selection = choice && { rules: choice.rules, picked: choice.picked.size };
     const counts = { size, copied, erased, missing };
     printJson({ mirror: store.location, whole, selection, ...counts, skipped, remnants });
   } else {
     const withdrawn = erased > 0 ? `, and withdrew ${erased.toLocaleString('en')}` : '';
     print(
       `Copied ${count(copied, 'record')} to ${oneLine(store.location)}${withdrawn}.`,
-      `Its log has ${count(size, 'line')}, and it takes: ${selection}.`,
+      `Its log has ${count(size, 'line')}, and it takes: ${describeChoice(choice)}.`,
     );
     if (missing > 0) print(`It lacks ${count(missing, 'record')}. Each run tries again.`);
   }

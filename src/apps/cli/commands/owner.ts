@@ -84,7 +84,10 @@ export const amend = {
 export const keys = {
   async run(options: CommonOptions): Promise<void> {
     const { authority } = await withDeskReader(options, (desk) => desk.read());
-    if (options.json) return printJson({ root: rootOf(authority) ?? null, keys: authority.keys });
+    if (options.json) {
+      const keys = authority.keys.map(({ isRevoked, ...one }) => ({ ...one, revoked: isRevoked }));
+      return printJson({ root: rootOf(authority) ?? null, keys });
+    }
     if (authority.keys.length === 0) return tell('No key is enrolled yet.');
     const rows = authority.keys.map(({ fingerprint, key, isRevoked }, at) => [
       fingerprint,
