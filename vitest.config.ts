@@ -39,7 +39,7 @@ export default defineConfig({
           sequence: { groupOrder: 1 },
         },
       },
-      { test: { ...shared, name: 'freeze', include: ['test/freeze.ts'], testTimeout: 120_000 } },
+      { test: { ...shared, name: 'freeze', include: ['test/freeze*.ts'], testTimeout: 120_000 } },
     ],
   },
 });
