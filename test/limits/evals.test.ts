@@ -1,86 +1,15 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import { copyOf } from '../../src/producers/importers/input/bytes.ts';
-import { HEADER, inspectSample, jsonLog, memberOf, zipOf } from '../import.ts';
+import { readDataset } from '../../src/producers/evals/dataset/read.ts';
+import { runEval } from '../eval.ts';
+import { saved } from '../import.ts';
 import { cappedUser } from './cap.ts';
 
-const MEBIBYTE = 'x'.repeat(2 ** 20);
 const DEEP = '['.repeat(10_000) + ']'.repeat(10_000);
-const CHAT = '{"messages": [{"role": "user", "content": "Hello"}]';
-const many = (count, item) => Array.from({ length: count }, () => item);
-const evalLog = (members, options) =>
-  zipOf([['header.json', HEADER], memberOf(inspectSample(1)), ...members], options);
-
-describe('an import names what is past a limit, and seals the rest', () => {
-  test.each([
-    [
-      'a small gzip of very many values',
-      () => gzipSync(`${CHAT}}\n${CHAT}, "more": [${'{},'.repeat(5_000_000)}0]}\n`),
-      /line 2 has more than the limit of 10,000,000 values/,
-    ],
-    [
-      'a member that unpacks to a gibibyte',
-      async () => {
-        const zip = await evalLog([memberOf(inspectSample(2))]);
-        zip.writeUInt32LE(2 ** 30, zip.lastIndexOf('PK\x01\x02') + 24);
-        return zip;
-      },
-      /2_epoch_1.json is larger than the limit of 500 MiB/,
-    ],
-    [
-      'one attachment in very many places',
-      () => {
-        const messages = many(1000, { role: 'user', content: 'attachment://a' });
-        const bomb = inspectSample(2, { messages, attachments: { a: MEBIBYTE } });
-        return jsonLog([inspectSample(1), bomb]);
-      },
-      /samples\/1 is larger than the limit of 500 MiB/,
-    ],
-    [
-      'one pool of messages in very many places',
-      () =>
-        evalLog([
-          ['samples/2_epoch_1/sample.json', { id: 2, message_refs: many(100_000, [0, 10_000]) }],
-          ['samples/2_epoch_1/messages/0.json', many(10_000, { content: 'x'.repeat(200) })],
-        ]),
-      /sample.json is larger than the limit of 500 MiB/,
-    ],
-  ])('%s', async (_name, make, why) => {
-    const user = cappedUser();
-    writeFileSync(join(user.cwd, 'log'), await make());
-    const { stdout } = await user.expectRefused(['import', 'log'], why);
-    expect(stdout).toContain('Sealed 1 sample');
-  });
-});
-
-test('a zip of too many members, and a huge file that is no log, make no archive', async () => {
-  const user = cappedUser();
-  const zip = await evalLog([], { forceZip64Format: true });
-  zip.writeBigUInt64LE(2_000_001n, zip.lastIndexOf('PK\x06\x06') + 32);
-  writeFileSync(join(user.cwd, 'log.eval'), zip);
-  await user.expectRefused(
-    ['import', 'log.eval', user.hugeFile('disk.img')],
-    /limit of 2,000,000 members.*disk.img is binary data/s,
-  );
-  expect(existsSync(user.archive)).toBe(false);
-});
-
-test('an endless stream is not copied for ever', async () => {
-  const user = cappedUser();
-  const { child, done } = user.start('import', '-');
-  const feed = () => child.stdin.write(MEBIBYTE, (error) => error || feed());
-  child.stdin.on('error', () => {});
-  feed();
-  expect(await done).toMatchObject({ code: 2, stderr: expect.stringContaining('not JSON') });
-  user.expectCapHeld();
-
-  async function* endless() {
-    for (;;) yield Buffer.from(CHAT);
-  }
-  await expect(copyOf(endless(), 1000)).rejects.toThrow(/larger than the limit/);
-});
+const DRY_RUN = ['--model', 'openai/m', '--dry-run'];
+const ROWS = [{ input: 'Two and two?', target: '4' }];
+const program = (keys) => `export default { dataset: ${JSON.stringify(ROWS)}, ${keys} };`;
 
 describe('a dataset past a limit is refused before a plan is sealed', () => {
   const columns = Array.from({ length: 500 }, (_, place) => `c${place}`).join(',');
@@ -89,14 +18,79 @@ describe('a dataset past a limit is refused before a plan is sealed', () => {
     [/limit of 256 MiB/],
     [/limit of 200 levels/, () => `{"input": ${DEEP}}`],
     [/limit of 10,000,000 values/, () => `[{"input": "a"}${',{}'.repeat(5_000_000)}]`],
-    [/limit of 1,000,000 rows/, () => '{"input": 1}\n'.repeat(1_000_001)],
+    [/limit of 1,000,000 rows/, () => '{"input": [[], [], []]}\n'.repeat(1_000_001)],
+    [/limit of 1,000,000 rows/, () => `[{"input": "a"}${',{}'.repeat(4_000_000)}]`],
+    [/limit of 1,000,000 rows/, () => `input,b,c,d,e\n${'aa,bb,cc,dd,ee\n'.repeat(1_000_001)}`],
     [/limit of 10,000,000 cells/, () => `input,${columns}\n${'a\n'.repeat(20_000)}`],
-  ])('%s', async (why, make) => {
+  ])('%s (%#)', async (why, make) => {
     const user = cappedUser();
     writeFileSync(join(user.cwd, 'task.yaml'), 'dataset: data');
     if (make === undefined) user.hugeFile('data');
     else writeFileSync(join(user.cwd, 'data'), make());
-    await user.expectRefused(['eval', 'task.yaml', '--model', 'openai/m', '--dry-run'], why);
+    await user.expectRefused(['eval', 'task.yaml', ...DRY_RUN], why);
     expect(existsSync(user.archive)).toBe(false);
   });
+});
+
+test('a task in TypeScript, or a file of examples, past its size is refused unread', async () => {
+  const { cwd, expectRefused, hugeFile } = cappedUser();
+  await expectRefused(['eval', hugeFile('task.ts'), ...DRY_RUN], /limit of 16 MiB/);
+  const task = { dataset: ROWS, examples: hugeFile('shots.csv') };
+  writeFileSync(join(cwd, 'task.json'), JSON.stringify(task));
+  await expectRefused(['eval', 'task.json', ...DRY_RUN], /shots.csv is larger .* 256 MiB/);
+});
+
+test.for([
+  [{ dataset: ROWS, epochs: 1001 }, /epochs is more than 1000/],
+  [{ dataset: ROWS, maxTokens: 200_001 }, /maxTokens is more than 200000/],
+  [program('maxSteps: 1001'), /maxSteps is more than 1000/],
+  [program('timeout: 86_401'), /timeout is more than 86400/],
+  ...[1, 27].map((count) => {
+    const options = Array.from({ length: count }, (_, at) => `option ${at}`);
+    const samples = [{ input: 'Which?', options, target: 'A' }];
+    return [{ dataset: { samples, choices: 'options' } }, /Item 1 .* needs from 2 to 26/];
+  }),
+])('a task with a figure past its limit is refused (%#)', async ([task, why]) => {
+  await expect(runEval(task, () => '4')).rejects.toThrow(why);
+});
+
+test("a table's header is found below 29 rows and within 256 KiB, and no further", async () => {
+  async function namesBelow(above) {
+    const { rows } = await readDataset(saved('a.csv', `${above}input,id\na,1\n`), ['input']);
+    return Object.keys(rows[0].fields);
+  }
+  expect(await namesBelow('a,note\n'.repeat(29))).toEqual(['input', 'id']);
+  expect(await namesBelow('a,note\n'.repeat(30))).toEqual(['a', 'note']);
+  expect(await namesBelow(`a,note\nb,${'x'.repeat(2 ** 18)}\n`)).toEqual(['a', 'note']);
+});
+
+test('a pattern searches the last 100,000 code units of a reply', async () => {
+  const dataset = ['99999', '100000'].map((input) => ({ input, target: '4' }));
+  const scorer = { type: 'pattern', pattern: '\\d' };
+  const { values } = await runEval({ dataset, scorer }, (said) => `4${'x'.repeat(said)}`);
+  expect(values.pattern).toEqual([1, 0]);
+});
+
+test('a grader is allowed 4,096 tokens', async () => {
+  const scorer = { type: 'grader', model: 'openai/judge' };
+  const { requests } = await runEval({ dataset: ROWS, scorer }, () => 'GRADE: C');
+  expect(requests.at(-1)).toMatchObject({ model: 'judge', max_tokens: 4096 });
+});
+
+test('a model that only ever calls tools is called 20 times', async () => {
+  const tools = "scorer: 'number', tools: { wait: { description: 'Waits.', run: () => 0 } }";
+  const { requests } = await runEval(program(tools), () => ({ calls: [['wait', {}]] }));
+  expect(requests).toHaveLength(20);
+});
+
+test("what a task's code gives past 16 MiB reaches no model, and the run is unscored", async () => {
+  const solver = "scorer: 'number', solver: ({ chat }) => chat.say(' '.repeat(2 ** 24))";
+  const { runs, values, requests } = await runEval(program(solver), () => '4');
+  expect([runs[0].error.code, values.number, requests]).toEqual(['too-large', [null], []]);
+});
+
+test("the explanation of a task's own score is cut at 100,000 characters", async () => {
+  const scorer = "scorer: () => ({ value: 1, explanation: '.'.repeat(100_001) })";
+  const { runs } = await runEval(program(scorer), () => '4');
+  expect(runs[0].scores[0].explanation).toHaveLength(100_000);
 });

@@ -1,10 +1,11 @@
 import { CsvError, type Options, parse } from 'csv-parse/sync';
 import {
-  addRow,
+  checkRowCount,
   type Dataset,
   datasetFault,
   isBlank,
   keyOf,
+  MAX_ROWS,
   type Row,
   rowFault,
   stepsOf,
@@ -35,25 +36,56 @@ interface Header {
 /** The header is the row, and the delimiter the one, that gives the most of the `wanted` fields. */
 export function readCsv(bytes: Buffer, label: string, wanted: readonly string[]): Dataset {
   const header = findHeader(bytes, wanted);
+  const mostRows = Math.min(MAX_ROWS, MAX_CELLS / header.names.length);
+  if (hasMoreLines(bytes, mostRows)) readRecords(bytes, label, header, () => undefined);
+  const blankRow = Object.fromEntries(header.names.filter(Boolean).map((name) => [name, '']));
+  return readRecords(bytes, label, header, (cells, number) => {
+    const fields = { ...blankRow };
+    cells.forEach((cell, at) => {
+      const name = header.names[at];
+      if (name) fields[name] = cell.replace(/\r\n?/g, '\n').trim();
+    });
+    return { fields, number };
+  });
+}
+
+/** A file of no more lines has no more rows, and needs no count of its own. */
+function hasMoreLines(bytes: Buffer, most: number): boolean {
+  const lineEnd = bytes.includes('\n') ? 0x0a : 0x0d;
+  let at = 0;
+  for (let lines = 0; at >= 0 && lines < most; lines++) at = bytes.indexOf(lineEnd, at + 1);
+  return at >= 0;
+}
+
+/** Undefined for a row that is only to be counted. */
+type RowMaker = (cells: readonly string[], line: number) => Row | undefined;
+
+function readRecords(bytes: Buffer, label: string, header: Header, rowOf: RowMaker): Dataset {
   // Trimming lets space stand around a quoted cell, but it is slow and would swallow tabs.
   const trim = header.delimiter !== '\t' && bytes.includes(`${header.delimiter} "`);
   try {
-    return readTable(bytes, label, header, { trim });
+    return readTable(bytes, label, header, rowOf, { trim });
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
     // People write 5" nails in a bare cell, though RFC 4180 does not allow it.
-    return readTable(bytes, label, header, { relax_quotes: true });
+    return readTable(bytes, label, header, rowOf, { relax_quotes: true });
   }
 }
 
-function readTable(bytes: Buffer, label: string, header: Header, options: Options): Dataset {
+function readTable(
+  bytes: Buffer,
+  label: string,
+  header: Header,
+  rowOf: RowMaker,
+  options: Options,
+): Dataset {
   const { delimiter, skipped, names, repeated } = header;
   const rows: Row[] = [];
   const dataset = { label, unit: 'line', rows, hasSemicolons: delimiter === ';' } as const;
   const keys = names.map(keyOf);
-  const blankRow = Object.fromEntries(names.filter(Boolean).map((name) => [name, '']));
   let line = 1;
   let seen = 0;
+  let count = 0;
 
   function take(cells: readonly string[]): void {
     // A quote that was left open has run on to the next one, and taken the rows between with it.
@@ -69,16 +101,13 @@ function readTable(bytes: Buffer, label: string, header: Header, options: Option
       const problem = `has ${cells.length} cells, and the header has ${names.length}`;
       throw rowFault(dataset, line, problem, `A cell may hold the separator. ${QUOTING}`);
     }
-    if ((rows.length + 1) * names.length > MAX_CELLS) {
+    checkRowCount(++count, label);
+    if (count * names.length > MAX_CELLS) {
       const fix = 'Split it, or remove the columns that the task does not use.';
       throw datasetFault(label, 'has more than the limit of 10,000,000 cells', fix);
     }
-    const fields = { ...blankRow };
-    cells.forEach((cell, at) => {
-      const name = names[at];
-      if (name) fields[name] = cell.replace(/\r\n?/g, '\n').trim();
-    });
-    addRow(rows, { fields, number: line }, label);
+    const row = rowOf(cells, line);
+    if (row !== undefined) rows.push(row);
   }
 
   try {

@@ -1,10 +1,16 @@
-import { isFields, MAX_JSON_DEPTH } from '../../../contract/json.ts';
+import {
+  isFields,
+  type JsonPath,
+  JsonRefusal,
+  MAX_JSON_DEPTH,
+  walkJson,
+} from '../../../contract/json.ts';
 import { hasTooManyValues } from '../../../platform/json-values.ts';
 import { syntaxFault } from '../../../platform/user-file.ts';
 import type { Fields } from '../../importers/fields.ts';
 import { MAX_VALUES, TOO_MANY } from '../../importers/input/limits.ts';
 import { endOfString } from '../../importers/input/loose-json.ts';
-import { addRow, type Dataset, datasetFault, type Row, rowFault } from './row.ts';
+import { checkRowCount, type Dataset, datasetFault, MAX_ROWS, type Row, rowFault } from './row.ts';
 
 const TOKEN = /["[\]{}]|NaN|-?Infinity|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][-+]?\d+)?/g;
 
@@ -17,6 +23,7 @@ const AN_OBJECT = 'Write each row as an object, such as {"input": "2 + 2?", "tar
 /** JSON Lines, or one document that holds a list of rows. The content tells which. */
 export function readJson(bytes: Buffer, label: string): Dataset {
   if (hasTooManyValues(bytes, MAX_VALUES)) throw datasetFault(label, TOO_MANY, 'Split it.');
+  if (hasTooManyValues(bytes, MAX_ROWS)) countItems(bytes, label);
   const lines = linesOf(bytes);
   const first = parse(lines.next().value?.text ?? '', label);
   const second = lines.next().value?.text;
@@ -44,16 +51,19 @@ function isByColumn(fields: Fields): boolean {
 }
 
 export function datasetOf(items: readonly unknown[], label: string): Dataset {
+  checkRowCount(items.length, label);
   const rows: Row[] = [];
   const dataset = { label, unit: 'item', rows } as const;
   for (const [index, fields] of items.entries()) {
     if (!isFields(fields)) throw rowFault(dataset, index + 1, 'is not an object', AN_OBJECT);
-    addRow(rows, { fields, number: index + 1 }, label);
+    rows.push({ fields, number: index + 1 });
   }
   return dataset;
 }
 
 function readLines(bytes: Buffer, label: string): Dataset {
+  let count = 0;
+  if (bytes.length > MAX_ROWS) for (const _ of linesOf(bytes)) checkRowCount(++count, label);
   const rows: Row[] = [];
   const dataset = { label, unit: 'line', rows } as const;
   for (const { text, number } of linesOf(bytes)) {
@@ -62,7 +72,7 @@ function readLines(bytes: Buffer, label: string): Dataset {
       throw rowFault(dataset, number, 'is not valid JSON', 'Put one whole object on each line.');
     }
     if (!isFields(fields)) throw rowFault(dataset, number, 'is not an object', AN_OBJECT);
-    addRow(rows, { fields, number }, label);
+    rows.push({ fields, number });
   }
   return dataset;
 }
@@ -74,6 +84,21 @@ function readDocument(text: string, label: string): Dataset {
     throw datasetFault(label, `is not valid JSON: ${syntaxFault(text)}`, fix);
   }
   return datasetOf(listIn(document) ?? [document], label);
+}
+
+/** Counts the rows of a document before it is parsed. Any other fault is left for the parser to name. */
+function countItems(bytes: Buffer, label: string): void {
+  const mayHoldRows = ([key, deeper]: JsonPath) =>
+    key === undefined || (deeper === undefined && LISTS.includes(String(key)));
+  function count(path: JsonPath): void {
+    const index = path.at(-1);
+    if (typeof index === 'number') checkRowCount(index + 1, label);
+  }
+  try {
+    walkJson(bytes, count, mayHoldRows);
+  } catch (error) {
+    if (!(error instanceof SyntaxError || error instanceof JsonRefusal)) throw error;
+  }
 }
 
 function listIn(document: unknown): unknown[] | undefined {

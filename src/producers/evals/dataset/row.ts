@@ -19,7 +19,7 @@ export interface Dataset {
   readonly hasSemicolons?: boolean;
 }
 
-const MAX_ROWS = 1_000_000;
+export const MAX_ROWS = 1_000_000;
 
 /** `problem` is a predicate, as in "is empty". */
 export function datasetFault(label: string, problem: string, fix: string): OnrecordError {
@@ -36,8 +36,9 @@ export function rowFault(
   return new OnrecordError('BAD_FILE', `${row} of ${label} ${problem}.`, fix);
 }
 
-export function addRow(rows: Row[], row: Row, label: string): void {
-  if (rows.push(row) <= MAX_ROWS) return;
+/** Rows are counted before any is kept, since a million of them fill hundreds of megabytes. */
+export function checkRowCount(count: number, label: string): void {
+  if (count <= MAX_ROWS) return;
   throw datasetFault(label, 'has more than the limit of 1,000,000 rows', 'Split it.');
 }
 

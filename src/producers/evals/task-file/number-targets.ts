@@ -15,8 +15,8 @@ export function showsAPoint(cell: string): boolean {
 }
 
 /**
- * A target for the `number` scorer, which finds no number in `1,5`. `decimal` is the dataset's decimal mark
- * if the task gives it, and `mayBeComma` says that the file hints at a comma.
+ * A target for the `number` scorer, which finds no number in `1,5`. `decimal` is the dataset's
+ * decimal mark if the task gives it, and `mayBeComma` says that the file hints at a comma.
  */
 export function numberTarget(
   target: string,
