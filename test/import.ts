@@ -48,11 +48,12 @@ export function jsonLog(samples, header = HEADER) {
   return JSON.stringify({ ...header, samples }, null, 2);
 }
 
-/** `members` are pairs of a name and a value, or text. */
+/** `members` are pairs of a name and a value, text or bytes. */
 export function zipOf(members, { compress = true, forceZip64Format = false } = {}) {
   const zip = new yazl.ZipFile();
   for (const [name, value] of members) {
-    const text = typeof value === 'string' ? value : JSON.stringify(value);
+    const isRaw = typeof value === 'string' || Buffer.isBuffer(value);
+    const text = isRaw ? value : JSON.stringify(value);
     zip.addBuffer(Buffer.from(text), name, { compress, forceZip64Format });
   }
   zip.end({ forceZip64Format });

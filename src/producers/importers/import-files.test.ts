@@ -179,6 +179,18 @@ test("a sample is cited by its log's result, and its file's name and hash are no
   expect(await mentions(true)).toMatchObject([{ quotes: [id] }, { quotes: [id] }]);
 });
 
+test('a value that nests too deeply to keep is never dropped in silence', async () => {
+  const nested = (depth) => `${'['.repeat(depth)}${']'.repeat(depth)}`;
+  const lines = [300, 100_000].map(
+    (depth) => `{"messages": [{"role": "user"}], "x": ${nested(depth)}}`,
+  );
+  const notices = [];
+  const onNotice = (_, notice) => notices.push(notice);
+  const report = await (await newImporter()).run(saved('log', lines.join('\n')), { onNotice });
+  expect(report).toMatchObject({ sealed: 2, problemCount: 0 });
+  expect(notices).toEqual(['A note replaces a value of line 2 that nests too deeply.']);
+});
+
 test('a failing archive ends the import with its error', async () => {
   const { run } = await newImporter();
   const ledger = { deriveId: () => '0'.repeat(32), find: async () => undefined };

@@ -228,9 +228,12 @@ class Job implements Observer {
 
   #count(file: FileReport, position: string, outcome: Outcome): void {
     this.reporter.addOutcome(file, position, outcome);
-    if (outcome.state === 'refused' || !outcome.prepared?.body.omitted?.length) return;
-    const notice = `To fit the limit on a record, hashes replace the largest values of ${position}.`;
-    this.#options.onNotice?.(file.path, notice);
+    const prepared = outcome.state === 'refused' ? undefined : outcome.prepared;
+    const tell = (notice: string) => this.#options.onNotice?.(file.path, notice);
+    if (prepared?.body.omitted?.length) {
+      tell(`To fit the limit on a record, hashes replace the largest values of ${position}.`);
+    }
+    if (prepared?.isTooDeep) tell(`A note replaces a value of ${position} that nests too deeply.`);
   }
 }
 

@@ -118,6 +118,8 @@ export interface Input {
   outline(patterns: readonly string[]): Promise<unknown>;
   /** A JSON member of a zip. Of several with one name, it is the last. */
   member(name: string): Promise<Item | Damage>;
+  /** The bytes that the zip lists for a member, once unpacked. */
+  sizeOf(name: string): number;
 }
 
 export function isDamage(found: object): found is Damage {

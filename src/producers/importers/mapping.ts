@@ -1,7 +1,10 @@
 // What the formats that are read through a `Cursor` have in common.
 import type { Score } from '../../contract/kinds/transcript.ts';
 import type { Usage } from '../../contract/usage.ts';
+import { hasTooManyPieces } from '../recorder/pieces.ts';
 import { type Damage, type Item, isDamage } from './importer.ts';
+import { excessOf } from './input/gauge.ts';
+import { MAX_PIECES, TOO_LONG } from './input/limits.ts';
 import { parseLooseJson } from './input/loose-json.ts';
 
 /** A sample that lacks the shape of its format. The message is a `Damage`'s predicate. */
@@ -20,9 +23,15 @@ export function mapItem<T>(item: Item | Damage, map: (item: Item) => T): T | Dam
   }
 }
 
-/** The array or object that a text spells in JSON. Any other value is returned as it is. */
+/** Call it before a list of messages is mapped. */
+export function refuseIfTooLong(list: unknown): void {
+  if (hasTooManyPieces([list], MAX_PIECES)) throw new Misshapen(TOO_LONG);
+}
+
+/** The array or object that a text spells in JSON, within the limits. Else it is the value itself. */
 export function unquoted(value: unknown): unknown {
   if (typeof value !== 'string' || !/^\s*[[{]/.test(value)) return value;
+  if (excessOf(value) !== undefined) return value;
   try {
     return parseLooseJson(value);
   } catch {

@@ -2,7 +2,7 @@ import type { Content, Message } from '../../contract/message.ts';
 import { jsonText, textAt } from '../models/wire/content.ts';
 import { Cursor } from '../models/wire/cursor.ts';
 import { chatMessages } from '../models/wire/openai-chat.ts';
-import { unquoted } from './mapping.ts';
+import { refuseIfTooLong, unquoted } from './mapping.ts';
 
 /** What a tool or a model gave, which may be any JSON. */
 export function outputAt(output: Cursor): Content[] {
@@ -16,6 +16,7 @@ export function outputAt(output: Cursor): Content[] {
  */
 export function promptAt(prompt: Cursor): Message[] {
   const list = new Cursor(unquoted(prompt.value));
+  refuseIfTooLong(list.value);
   const messages = chatMessages(list);
   if (messages.length > 0 && messages.length === list.items().length) {
     if (list.leftovers().length === 0) prompt.take();

@@ -11,8 +11,8 @@ export const LABELS_FORM =
   'with any comma or semicolon percent-encoded. No other Onrecord- header is known.';
 
 /**
- * Reads a request's labels. Undefined if the header's name or any pair is malformed: a label that was quietly dropped
- * would leave a record that its owner could not find to withdraw.
+ * Reads a request's labels. Undefined if the header's name or any pair is malformed: a label that
+ * was quietly dropped would leave a record that its owner could not find to withdraw.
  */
 export function parseLabels(headers: NodeJS.Dict<string[]>): Record<string, string> | undefined {
   if (Object.keys(headers).some(isSlip)) return undefined;

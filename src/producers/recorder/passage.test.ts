@@ -59,6 +59,12 @@ test('a zstd frame may not ask for a huge window', () => {
   expect(inflate(zstdOfZeros(43, 20), 'zstd', LIMIT)).toBe('too-large');
 });
 
+test('three encodings are undone, and four are not', () => {
+  const thrice = gzipSync(gzipSync(gzipSync('Hi')));
+  expect(String(inflate(thrice, 'gzip, gzip, gzip', LIMIT))).toBe('Hi');
+  expect(inflate(gzipSync(thrice), 'gzip, gzip, gzip, gzip', LIMIT)).toBe('undecodable');
+});
+
 test('a compressed stream that was cut gives what had arrived', () => {
   const cut = gzipSync(chunk('So far'), { finishFlush: constants.Z_SYNC_FLUSH });
   const { error, messages } = captureReply(cut, 'gzip');

@@ -1,13 +1,16 @@
 import { isUtf8 } from 'node:buffer';
 import { createHash } from 'node:crypto';
+import { isFields } from '../../contract/json.ts';
 import type { Unmapped } from '../../contract/kinds/transcript.ts';
 import { hasTooManyValues } from '../../platform/json-values.ts';
+import { parseJson } from '../../platform/parse-json.ts';
 import { captureCall, type WireCall } from '../models/wire/call.ts';
 import { routeOf } from '../models/wire/formats.ts';
 import { type Body, MAX_INFLATED_BYTES } from './body.ts';
 import type { Capture } from './capture.ts';
 import { inflate } from './inflate.ts';
-import { MAX_VALUES } from './values.ts';
+import { hasTooManyPieces } from './pieces.ts';
+import { MAX_CALL_PIECES, MAX_VALUES } from './values.ts';
 
 export type Cut = NonNullable<WireCall['cut']>;
 
@@ -76,10 +79,10 @@ function read(body: Body, side: 'request' | 'response', limit: number): Read {
   // What cannot be inflated may be plain text under a wrong label.
   const bytes = plain === 'undecodable' ? body.bytes : plain;
   const text = new TextDecoder().decode(bytes);
-  if (hasTooManyValues(bytes, MAX_VALUES[side], { lines: true })) {
+  if (hasTooManyValues(bytes, MAX_VALUES[side], { lines: true }) || isTooLong(bytes, text)) {
     // Unread, a reply is a token at a time, and the screen would miss a secret that spans several.
     if (side === 'response') return hashed();
-    const excess = 'A body had too many values to read, so it is kept as text.';
+    const excess = 'A body had too many messages or values to read, so it is kept as text.';
     return { text: '', kept: [{ path, value: text }], excess };
   }
   if (isUtf8(bytes)) return { text, kept: [] };
@@ -87,4 +90,10 @@ function read(body: Body, side: 'request' | 'response', limit: number): Read {
   const latin1 = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString('latin1');
   if (plain === 'undecodable') return { text: '', kept: [{ path, value: { encoding, latin1 } }] };
   return { text, kept: [{ path, value: { latin1 } }] };
+}
+
+/** Only a body of that many values is parsed to tell. */
+function isTooLong(bytes: Uint8Array, text: string): boolean {
+  const body = hasTooManyValues(bytes, MAX_CALL_PIECES) ? parseJson(text) : undefined;
+  return isFields(body) && hasTooManyPieces(Object.values(body), MAX_CALL_PIECES);
 }

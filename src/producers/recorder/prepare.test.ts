@@ -259,6 +259,12 @@ describe('values', () => {
     },
   );
 
+  test("a model's and a provider's name are cut at 1,024 characters", async () => {
+    const long = 'ab '.repeat(400);
+    const { model } = (await prepare({ model: { provider: long, name: long } })).body;
+    expect([model.provider.length, model.name.length]).toEqual([1024, 1024]);
+  });
+
   test("a listed model gets its key and no price, and another's name stays out of the log", async () => {
     const [{ key, name, lab }] = BUILT_IN;
     const listed = await prepare({ model: { provider: null, name: name.toUpperCase() } });

@@ -31,6 +31,8 @@ export interface Prepared {
   readonly body: Transcript;
   /** One for each rule that found something. */
   readonly findings: readonly Finding[];
+  /** Whether a note stands for a value that nests too deeply to keep. */
+  readonly isTooDeep: boolean;
 }
 
 /** `secrets` are those of this capture alone, such as the key that a call was made with. */
@@ -61,12 +63,17 @@ export async function createPreparer(options: PreparerOptions): Promise<Preparer
       byName: credentials,
       replace: personal === 'mask' ? ['credential', 'personal'] : ['credential'],
     });
-    const screened = screenFields(screen, filled(capture), FIXED) as Filled;
+    let isTooDeep = false;
+    const whole = filled(capture, () => {
+      isTooDeep = true;
+    });
+    const screened = screenFields(screen, whole, FIXED) as Filled;
     const unmapped = withoutTokens(screen, screened.unmapped);
     const { findings } = screen.tally;
     const model = identify(screened.model);
     const screening = screeningOf(ruleSets, findings);
-    return { body: withinLimit({ ...screened, unmapped, model, screening }), findings };
+    const body = withinLimit({ ...screened, unmapped, model, screening });
+    return { body, findings, isTooDeep };
   };
 }
 

@@ -30,6 +30,7 @@ export interface Recorder {
 
 /** Past this a disk is no faster, and each open file delays the look-up of the upstream's name. */
 const MAX_DELIVERIES = 128;
+const TOO_DEEP = 'In the record of a call, a note replaces a value that nests too deeply.';
 
 export async function openRecorder(
   options: RecorderOptions,
@@ -45,8 +46,9 @@ export async function openRecorder(
     const made = { version: 1, createdAt: new Date().toISOString(), commit: BUILD.commit } as const;
     await deliveries.take();
     try {
-      const { body, findings } = prepare(capture(), secrets);
+      const { body, findings, isTooDeep } = prepare(capture(), secrets);
       tally.add(findings);
+      if (isTooDeep) notify({ type: 'warning', text: TOO_DEEP });
       await destination.deliver({ ...made, origin, body });
     } finally {
       deliveries.release();

@@ -4,7 +4,7 @@ import { toolCall, toolResult } from '../../models/wire/content.ts';
 import { Cursor } from '../../models/wire/cursor.ts';
 import { chatMessage } from '../../models/wire/openai-chat.ts';
 import { stringOf } from '../fields.ts';
-import { Misshapen, unquoted } from '../mapping.ts';
+import { Misshapen, refuseIfTooLong, unquoted } from '../mapping.ts';
 import { outputAt } from '../parts.ts';
 
 const ROLES: readonly (readonly [RegExp, Role])[] = [
@@ -18,6 +18,7 @@ const RIVALS = ['chosen', 'rejected', 'preferred_output', 'non_preferred_output'
 const NAMED_ASSISTANT = /gpt|bing|bard|claude|gemini|assistant/i;
 
 export function turnsOf(list: Cursor): Message[] {
+  refuseIfTooLong(list.value);
   return list.items().map((turn) => {
     const message = messageOf(turn);
     if (message === undefined) throw new Misshapen(`has a message with no role at ${turn.path}`);
@@ -29,6 +30,7 @@ export function turnsOf(list: Cursor): Message[] {
 export function rivalsIn(conversation: Cursor): Message[] {
   return RIVALS.flatMap((speaker) => {
     const field = conversation.at(speaker);
+    refuseIfTooLong(field.value);
     const replies = Array.isArray(field.value) ? field.items() : [field];
     return replies
       .flatMap((reply) => messageOf(reply) ?? [])

@@ -55,7 +55,8 @@ async function* unlessHopeless(chunks: AsyncIterable<Buffer>): AsyncGenerator<Bu
   let size = 0;
   for await (const chunk of chunks) {
     yield chunk;
-    const isPacked = size === 0 && [GZIP, ZIP].some((magic) => chunk[0] === magic.charCodeAt(0));
+    const mayOpen = (magic: string) => magic.startsWith(chunk.toString('latin1', 0, magic.length));
+    const isPacked = size === 0 && [GZIP, ZIP].some(mayOpen);
     mayBeLog ||= isPacked || chunk.includes('{') || chunk.includes('[');
     size += chunk.length;
     // UTF-16 takes twice the bytes for the same start.

@@ -1,10 +1,10 @@
-import { MAX_VALUE_BYTES } from './limits.ts';
+import { Gauge } from './gauge.ts';
+import { HELD_BYTES } from './limits.ts';
+import { closingQuote, QUOTE } from './quotes.ts';
 
 const NEWLINE = 0x0a;
 const SPACE = 0x20;
-const QUOTE = 0x22;
 const COMMA = 0x2c;
-const BACKSLASH = 0x5c;
 const OPEN_ARRAY = 0x5b;
 const CLOSE_ARRAY = 0x5d;
 const OPEN_OBJECT = 0x7b;
@@ -15,23 +15,36 @@ export class Broken extends Error {}
 
 export const CUT_SHORT = 'is cut short';
 
+/** Each call reads the same UTF-8 text from its start. */
+export type Text = () => AsyncIterable<Buffer>;
+
+/** The bytes of a value or a line, or else the limit that it is past, as a predicate. */
+export type Taken = Buffer | string;
+
 /** Looks for an end in one chunk after another, and gives the index after it, or -1. */
 type Search = (chunk: Buffer, from: number) => number;
 
 /** Moves through UTF-8 text by lines or by JSON values, and holds only what is taken. */
 export class Cursor {
+  readonly #text: Text;
   readonly #chunks: AsyncIterator<Buffer>;
   #chunk: Buffer = Buffer.alloc(0);
   #at = 0;
+  /** The bytes before the chunk. */
+  #passed = 0;
+  /** Fetches what this one measured and did not hold. However often, that is one more reading. */
+  #follower: Cursor | undefined;
 
-  constructor(chunks: AsyncIterable<Buffer>) {
-    this.#chunks = chunks[Symbol.asyncIterator]();
+  constructor(text: Text) {
+    this.#text = text;
+    this.#chunks = text()[Symbol.asyncIterator]();
   }
 
   async isAtEnd(): Promise<boolean> {
     while (this.#at === this.#chunk.length) {
       const next = await this.#chunks.next();
       if (next.done) return true;
+      this.#passed += this.#chunk.length;
       this.#chunk = next.value;
       this.#at = 0;
     }
@@ -55,39 +68,70 @@ export class Cursor {
     return found;
   }
 
-  /** Undefined where the line is over the limit. */
-  async line(): Promise<Buffer | undefined> {
-    const { bytes } = await this.#until(endOfLine, MAX_VALUE_BYTES);
-    return bytes;
+  line(): Promise<Taken> {
+    return this.#takeUntil(endOfLine, false);
   }
 
-  /** Follows brackets and strings only. Undefined where the value is longer than `limit`. */
-  async value(limit = MAX_VALUE_BYTES): Promise<Buffer | undefined> {
-    const isLiteral = !'{["'.includes(await this.peek());
-    const { bytes, ended } = await this.#until(isLiteral ? endOfLiteral : endOfValue(), limit);
-    if (!ended) throw new Broken(CUT_SHORT);
-    return bytes;
+  /** Follows brackets and strings only. */
+  async value(): Promise<Taken> {
+    return this.#takeUntil(await this.#searchOfValue(), true);
+  }
+
+  async skipValue(): Promise<void> {
+    if (!(await this.#until(await this.#searchOfValue(), () => {}))) throw new Broken(CUT_SHORT);
   }
 
   async close(): Promise<void> {
     await this.#chunks.return?.();
+    await this.#follower?.close();
   }
 
-  async #until(search: Search, limit: number) {
+  async #searchOfValue(): Promise<Search> {
+    return '{["'.includes(await this.peek()) ? endOfValue() : endOfLiteral;
+  }
+
+  async #takeUntil(search: Search, mustEnd: boolean): Promise<Taken> {
+    const start = this.#passed + this.#at;
     const pieces: Buffer[] = [];
+    let gauge: Gauge | undefined;
     let size = 0;
-    let ended = false;
-    while (!ended && !(await this.isAtEnd())) {
-      const end = search(this.#chunk, this.#at);
-      ended = end >= 0;
-      const piece = this.#chunk.subarray(this.#at, ended ? end : undefined);
-      this.#at += piece.length;
+    const ended = await this.#until(search, (piece) => {
+      pieces.push(piece);
       size += piece.length;
-      if (size <= limit) pieces.push(piece);
-      else pieces.length = 0;
+      if (size <= HELD_BYTES) return;
+      gauge ??= new Gauge();
+      for (const held of pieces.splice(0)) gauge.add(held);
+    });
+    if (mustEnd && !ended) throw new Broken(CUT_SHORT);
+    if (gauge === undefined) return (pieces.length === 1 && pieces[0]) || Buffer.concat(pieces);
+    if (gauge.problem !== undefined) return gauge.problem;
+    this.#follower ??= new Cursor(this.#text);
+    return this.#follower.#fetch(start, size);
+  }
+
+  async #fetch(start: number, size: number): Promise<Buffer> {
+    const upTo = (end: number) => (chunk: Buffer) =>
+      end - this.#passed <= chunk.length ? end - this.#passed : -1;
+    const bytes = Buffer.allocUnsafe(size);
+    let filled = 0;
+    await this.#until(upTo(start), () => {});
+    await this.#until(upTo(start + size), (piece) => {
+      filled += piece.copy(bytes, filled);
+    });
+    if (filled < size) throw new Broken(CUT_SHORT);
+    return bytes;
+  }
+
+  /** False where the text ends first. */
+  async #until(search: Search, onPiece: (piece: Buffer) => void): Promise<boolean> {
+    while (!(await this.isAtEnd())) {
+      const end = search(this.#chunk, this.#at);
+      const piece = this.#chunk.subarray(this.#at, end < 0 ? undefined : end);
+      this.#at += piece.length;
+      onPiece(piece);
+      if (end >= 0) return true;
     }
-    if (size > limit) return { bytes: undefined, ended };
-    return { bytes: pieces.length === 1 ? pieces[0] : Buffer.concat(pieces), ended };
+    return false;
   }
 }
 
@@ -138,25 +182,4 @@ function followValue(chunk: Buffer, from: number, progress: Progress): number {
   }
   Object.assign(progress, { depth, inString, overrun: at - length });
   return -1;
-}
-
-/** A call of `indexOf` costs as much as a look at this many bytes, and most strings are shorter. */
-const SHORT_STRING = 24;
-
-/** Where a string ends. If it goes on, it is the chunk's length, or one more after a backslash. */
-function closingQuote(chunk: Buffer, from: number): number {
-  let at = from;
-  for (const near = Math.min(from + SHORT_STRING, chunk.length); at < near; at++) {
-    if (chunk[at] === QUOTE) return at;
-    if (chunk[at] === BACKSLASH) at++;
-  }
-  while (at < chunk.length) {
-    const quote = chunk.indexOf(QUOTE, at);
-    const end = quote < 0 ? chunk.length : quote;
-    let before = end;
-    while (before > at && chunk[before - 1] === BACKSLASH) before--;
-    if ((end - before) % 2 === 0) return end;
-    at = end + 1;
-  }
-  return at;
 }

@@ -1,12 +1,11 @@
 import type { JsonPath } from '../../../contract/json.ts';
 import { pointerTo } from '../fields.ts';
 import { type Damage, type Item, isDamage } from '../importer.ts';
-import { Broken, CUT_SHORT, Cursor } from './cursor.ts';
-import { TOO_LARGE } from './limits.ts';
+import { Broken, CUT_SHORT, Cursor, type Text } from './cursor.ts';
 import { itemOf } from './loose-json.ts';
 
 const LOST = 'is not valid JSON, and nothing after it can be read';
-const MAX_KEY_BYTES = 1024 * 1024;
+const MAX_KEY_LENGTH = 1024 * 1024;
 
 /** A place in a document. The cursor is at its value, which whoever is given it must pass. */
 interface Stop {
@@ -17,7 +16,7 @@ interface Stop {
 
 /** The values that the patterns match, in each of the documents that the text holds in a row. */
 export async function* readItems(
-  text: AsyncIterable<Buffer>,
+  text: Text,
   patterns: readonly string[],
 ): AsyncGenerator<Item | Damage> {
   const cursor = new Cursor(text);
@@ -28,7 +27,7 @@ export async function* readItems(
         const pointer = path.reduce<string>(pointerTo, '');
         position = count === 1 && pointer !== '' ? pointer : `value ${count} ${pointer}`.trim();
         if (is === 'match') yield await readValue(cursor, position);
-        else if (is === 'other') await pass(cursor, 0);
+        else if (is === 'other') await skipValue(cursor);
         position = `what follows ${position}`;
       }
     }
@@ -41,10 +40,7 @@ export async function* readItems(
 }
 
 /** The first document without what the patterns match. What cannot be read is left out. */
-export async function readOutline(
-  text: AsyncIterable<Buffer>,
-  patterns: readonly string[],
-): Promise<unknown> {
+export async function readOutline(text: Text, patterns: readonly string[]): Promise<unknown> {
   const cursor = new Cursor(text);
   const top: unknown[] = [];
   const open: object[] = [top];
@@ -52,7 +48,7 @@ export async function readOutline(
     for await (const { path, is } of walk(cursor, stepsOf(patterns), [])) {
       const parent = open[path.length] ?? top;
       if (is === 'match') {
-        await pass(cursor, 0);
+        await skipValue(cursor);
       } else if (is === 'other') {
         const item = await readValue(cursor, '');
         if (!isDamage(item)) add(parent, path, item.value);
@@ -101,21 +97,27 @@ async function* walk(cursor: Cursor, patterns: string[][], path: JsonPath): Asyn
 }
 
 async function readKey(cursor: Cursor): Promise<string> {
-  const bytes = await pass(cursor, MAX_KEY_BYTES);
-  const key = bytes && itemOf('', bytes);
-  if (key === undefined || isDamage(key) || typeof key.value !== 'string') throw new Broken(LOST);
+  const key = await readValue(cursor, '');
+  if (isDamage(key) || typeof key.value !== 'string' || key.value.length > MAX_KEY_LENGTH) {
+    throw new Broken(LOST);
+  }
   await expect(cursor, ':');
   return key.value;
 }
 
 async function readValue(cursor: Cursor, position: string): Promise<Item | Damage> {
-  const bytes = await pass(cursor);
-  return bytes === undefined ? { position, problem: TOO_LARGE } : itemOf(position, bytes);
+  await expectValue(cursor);
+  const taken = await cursor.value();
+  return typeof taken === 'string' ? { position, problem: taken } : itemOf(position, taken);
 }
 
-async function pass(cursor: Cursor, limit?: number): Promise<Buffer | undefined> {
+async function skipValue(cursor: Cursor): Promise<void> {
+  await expectValue(cursor);
+  await cursor.skipValue();
+}
+
+async function expectValue(cursor: Cursor): Promise<void> {
   if (!/^[-\d"[{tfnNI]?$/.test(await cursor.peek())) throw new Broken(LOST);
-  return cursor.value(limit);
 }
 
 async function expect(cursor: Cursor, character: string): Promise<void> {

@@ -4,7 +4,9 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { all } from '../../../../test/archive.ts';
 import { saved } from '../../../../test/import.ts';
 import { readItems, readOutline } from './document.ts';
+import { excessOf } from './gauge.ts';
 import { glanceAt } from './glance.ts';
+import { HELD_BYTES } from './limits.ts';
 import { formatLooseJson, parseLooseJson } from './loose-json.ts';
 import { openInput } from './open.ts';
 
@@ -14,10 +16,11 @@ async function recordsOf(content) {
   return all(input.records());
 }
 
-async function* inChunks(text, size) {
-  const bytes = Buffer.from(text);
-  for (let at = 0; at < bytes.length; at += size) yield bytes.subarray(at, at + size);
-}
+const inChunks = (text, size) =>
+  async function* () {
+    const bytes = Buffer.from(text);
+    for (let at = 0; at < bytes.length; at += size) yield bytes.subarray(at, at + size);
+  };
 
 describe('JSON as Python writes it', () => {
   test('NaN, the infinities and large integers are kept exactly, and text stays text', () => {
@@ -89,6 +92,24 @@ describe('a large document', () => {
   });
 });
 
+test.each([
+  ['lines', (texts) => texts.join('\n')],
+  ['a document', (texts) => `[\n${texts.join(',\n')}]`],
+])('values of %s that are too large to hold unmeasured are read whole', async (_, join) => {
+  const large = (end) => `${'[,'.repeat(HELD_BYTES / 2)}"${end}`;
+  const values = ['a', large('b'), 'c', large('d')].map((text) => ({ text }));
+  const records = await recordsOf(join(values.map((value) => JSON.stringify(value))));
+  const isSame = ({ value }, index) => value?.text === values[index].text;
+  expect(records.map(isSame)).toEqual([true, true, true, true]);
+});
+
+test('a sample may have any number of arrays that its size accounts for', () => {
+  const arrays = (count, item) => `[${Array(count - 1).fill(item)}]`;
+  expect(excessOf(arrays(500_000, '[]'))).toBeUndefined();
+  expect(excessOf(arrays(500_001, '[]'))).toMatch(/500,000 arrays/);
+  expect(excessOf(arrays(600_000, '[-0.125,7]'))).toBeUndefined();
+});
+
 describe('JSON Lines', () => {
   const text = '{"a":"é😀"}\r\n\r\n  \r\n{"a":2}';
   const utf16 = Buffer.from(`\ufeff${text}`, 'utf16le');
@@ -96,6 +117,8 @@ describe('JSON Lines', () => {
   test.each([
     ['plain', text],
     ['with a byte-order mark', `\ufeff${text}`],
+    ['with bare carriage returns', text.replaceAll('\n', '')],
+    ['with a return too many', text.replaceAll('\r', '\r\r')],
     ['as UTF-16', utf16],
     ['as big-endian UTF-16', Buffer.from(utf16).swap16()],
     ['as UTF-16 with no mark', utf16.subarray(2)],

@@ -1,20 +1,19 @@
 import type { Damage, Item } from '../importer.ts';
-import { Broken, Cursor } from './cursor.ts';
-import { TOO_LARGE } from './limits.ts';
+import { Broken, Cursor, type Text } from './cursor.ts';
 import { itemOf } from './loose-json.ts';
 
 const BOM = Buffer.from('\ufeff');
 
 /** The values of JSON Lines. Blank lines are counted, and passed over. */
-export async function* readLines(text: AsyncIterable<Buffer>): AsyncGenerator<Item | Damage> {
+export async function* readLines(text: Text): AsyncGenerator<Item | Damage> {
   const cursor = new Cursor(text);
   let number = 1;
   try {
     for (; !(await cursor.isAtEnd()); number++) {
       const position = `line ${number}`;
       const line = await cursor.line();
-      if (line === undefined) {
-        yield { position, problem: TOO_LARGE };
+      if (typeof line === 'string') {
+        yield { position, problem: line };
         continue;
       }
       // Files that were joined with `cat` have a byte-order mark in the middle.

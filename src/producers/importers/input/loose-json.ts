@@ -1,9 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 import { randomUUID } from 'node:crypto';
 import { NOT_JSON } from '../../../contract/json.ts';
-import { hasTooManyValues } from '../../../platform/json-values.ts';
 import type { Damage, Item } from '../importer.ts';
-import { MAX_VALUES, TOO_MANY } from './limits.ts';
+import { excessOf } from './gauge.ts';
 
 /** It also matches inside a string, which costs only the slower way. */
 const LONG_INTEGER = /(?:^|[\s:,[])-?\d{16,}(?![\d.eE])/;
@@ -37,7 +36,8 @@ export function formatLooseJson(value: unknown): string {
 
 export function itemOf(position: string, bytes: Buffer): Item | Damage {
   if (!isUtf8(bytes)) return { position, problem: 'is not valid UTF-8' };
-  if (hasTooManyValues(bytes, MAX_VALUES)) return { position, problem: TOO_MANY };
+  const problem = excessOf(bytes);
+  if (problem !== undefined) return { position, problem };
   try {
     return { position, value: parseLooseJson(bytes.toString()) };
   } catch (error) {

@@ -18,7 +18,7 @@ import { Broken } from './cursor.ts';
 import { readItems, readOutline } from './document.ts';
 import { GLANCE_BYTES, glanceAt } from './glance.ts';
 import { readLines } from './lines.ts';
-import { asUtf8 } from './text.ts';
+import { asUtf8, hasBareReturns, withLineFeeds } from './text.ts';
 import { openZip } from './zip.ts';
 
 export interface OpenInput extends Input {
@@ -79,18 +79,22 @@ async function textContent(
       yield chunk;
     }
   }
-  const text = () => asUtf8(plain(counted()));
-  const { start, isBroken } = await startOf(text(), GLANCE_BYTES);
-  const glance = glanceAt(start.toString());
+  const saved = () => asUtf8(plain(counted()));
+  const { start, isBroken } = await startOf(saved(), GLANCE_BYTES);
+  const opening = start.toString();
+  const isByReturns = hasBareReturns(opening);
+  const text = isByReturns ? () => withLineFeeds(saved()) : saved;
+  const glance = glanceAt(isByReturns ? opening.replaceAll('\r', '\n') : opening);
   const recordsAt = Array.isArray(glance.values[0]) ? '/*' : '';
   return {
     glance,
     start,
     isBroken,
-    records: () => (glance.layout === 'lines' ? readLines(text()) : readItems(text(), [recordsAt])),
-    items: (patterns) => readItems(text(), patterns),
-    outline: (patterns) => readOutline(text(), patterns),
+    records: () => (glance.layout === 'lines' ? readLines(text) : readItems(text, [recordsAt])),
+    items: (patterns) => readItems(text, patterns),
+    outline: (patterns) => readOutline(text, patterns),
     member: async (position) => ({ position, problem: 'is missing' }),
+    sizeOf: () => 0,
   };
 }
 
@@ -119,6 +123,7 @@ async function zipContent(
     items: noText,
     outline: async () => undefined,
     member: zip.member,
+    sizeOf: zip.sizeOf,
   };
 }
 

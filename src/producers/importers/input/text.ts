@@ -30,3 +30,15 @@ export function unmarkedUtf16([a, b, c, d]: Buffer): string | undefined {
   if (a === 0 && b !== 0 && c === 0 && d !== 0) return 'utf-16be';
   return undefined;
 }
+
+/** Whether the first line ends with a carriage return alone, as some programs on a Mac save it. */
+export function hasBareReturns(start: string): boolean {
+  return /^[^\r\n]*\r+[^\r\n]/.test(start);
+}
+
+/** No string of JSON holds a bare carriage return, so this changes no value. */
+export async function* withLineFeeds(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  for await (const chunk of chunks) {
+    yield Buffer.from(chunk.toString('latin1').replaceAll('\r', '\n'), 'latin1');
+  }
+}

@@ -7,8 +7,9 @@ import { systemCode } from '../../../platform/system-error.ts';
 import { ZipReader } from '../../../platform/zip-reader.ts';
 import type { Damage, Item } from '../importer.ts';
 import type { Bytes } from './bytes.ts';
-import { MAX_VALUE_BYTES, TOO_LARGE } from './limits.ts';
+import { HELD_BYTES, MAX_VALUE_BYTES, TOO_LARGE } from './limits.ts';
 import { itemOf } from './loose-json.ts';
+import { excessOfMember, METHOD } from './zip-gauge.ts';
 
 /** The list of members is held in memory. */
 const MAX_MEMBERS = 2_000_000;
@@ -16,11 +17,11 @@ const MAX_MEMBERS = 2_000_000;
 /** It never gives much more than `size` bytes, whatever it is given. */
 type Unpacker = (packed: Buffer, size: number) => Uint8Array;
 
-/** By the numbers of the zip specification, section 4.4.5. A method's ways are tried in turn. */
+/** A method's ways are tried in turn. */
 const UNPACKERS = new Map<number, Unpacker[]>([
-  [0, [(packed) => packed]],
-  [8, [(packed, size) => inflateRawSync(packed, { maxOutputLength: size + 1 })]],
-  [93, [unpackOneFrame, unpackFrames]],
+  [METHOD.stored, [(packed) => packed]],
+  [METHOD.deflate, [(packed, size) => inflateRawSync(packed, { maxOutputLength: size + 1 })]],
+  [METHOD.zstd, [unpackOneFrame, unpackFrames]],
 ]);
 
 /** The quick way with zstd, since it needs no window of some megabytes for each member. */
@@ -43,6 +44,7 @@ function unpackFrames(packed: Buffer, size: number): Uint8Array {
 interface Zip {
   readonly names: readonly string[];
   member(name: string): Promise<Item | Damage>;
+  sizeOf(name: string): number;
 }
 
 /** Nothing is unpacked to disk, so a name may be anything, as a sample's id may. */
@@ -62,6 +64,7 @@ export async function openZip(
   for await (const entry of zip.eachEntry()) entries.set(entry.fileNameRaw.toString(), entry);
   return {
     names: [...entries.keys()],
+    sizeOf: (member) => entries.get(member)?.uncompressedSize ?? 0,
     async member(position) {
       const entry = entries.get(position);
       if (entry === undefined) return { position, problem: 'is missing' };
@@ -81,6 +84,10 @@ async function unpack(zip: ZipFile, file: ZipReader, entry: Entry) {
   for (const unpacker of unpackers) {
     try {
       const { fileDataStart } = await zip.readLocalFileHeaderPromise(entry, { minimal: true });
+      if (uncompressedSize > HELD_BYTES && unpacker === unpackers[0]) {
+        const problem = await excessOfMember(file.descriptor, fileDataStart, entry);
+        if (problem !== undefined) return { problem };
+      }
       const packed = Buffer.alloc(compressedSize);
       readSync(file.descriptor, packed, 0, compressedSize, fileDataStart);
       const { buffer, byteOffset, length } = unpacker(packed, uncompressedSize);

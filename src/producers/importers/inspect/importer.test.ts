@@ -204,6 +204,15 @@ describe('a sample', () => {
     });
   });
 
+  test('keeps a message with a misspelt role in its conversation, under that word', async () => {
+    const messages = ['Assistant', 'asistant', ' Tool'].map((role) => ({ role, content: 'Hi' }));
+    expect((await captureOf({ messages })).messages).toEqual([
+      { role: 'assistant', content: [{ type: 'text', text: 'Hi' }] },
+      { role: 'user', speaker: 'asistant', content: [{ type: 'text', text: 'Hi' }] },
+      { role: 'tool', content: [expect.objectContaining({ type: 'tool-result' })] },
+    ]);
+  });
+
   test('holds a text that every event refers to no more than twice', async () => {
     const message = { role: 'user', content: 'attachment://a' };
     const events = Array.from({ length: 50 }, () => ({ event: 'model', input: [message] }));

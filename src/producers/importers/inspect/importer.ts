@@ -2,7 +2,7 @@ import { isFields } from '../../../contract/json.ts';
 import { listOf } from '../fields.ts';
 import type { Glance, Importer, Input } from '../importer.ts';
 import { MAX_VALUE_BYTES, TOO_LARGE, weightOf } from '../input/limits.ts';
-import { Misshapen, mapItem } from '../mapping.ts';
+import { Misshapen, mapItem, refuseIfTooLong } from '../mapping.ts';
 import { accountOf } from './account.ts';
 import { identifier } from './identity.ts';
 import { openJsonLog } from './json-log.ts';
@@ -46,6 +46,8 @@ export const inspectImporter: Importer = {
     for await (const item of log.samples()) {
       yield mapItem(item, ({ position, value }) => {
         if (!isSample(value)) throw new Misshapen('is not a sample, since it has no id');
+        refuseIfTooLong(value.input);
+        refuseIfTooLong(value.messages);
         const sample = upgraded(value, run);
         // One attachment can stand in any number of places.
         if (weightOf([sample.input, sample.messages]) > MAX_VALUE_BYTES)

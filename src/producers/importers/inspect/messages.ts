@@ -1,6 +1,7 @@
-import { type Content, type Message, Role } from '../../../contract/message.ts';
+import type { Content, Message } from '../../../contract/message.ts';
 import { mediaFromUrl, partsAt, textAt, toolCall, toolResult } from '../../models/wire/content.ts';
 import type { Cursor } from '../../models/wire/cursor.ts';
+import { speakerOf } from '../../models/wire/openai-chat.ts';
 import { formatLooseJson } from '../input/loose-json.ts';
 
 const MEDIA_TYPES = new Map<unknown, string>([
@@ -11,16 +12,18 @@ const MEDIA_TYPES = new Map<unknown, string>([
   ['mov', 'video/quicktime'],
 ]);
 
-/** Inspect's `ChatMessage`. One with a role that we lack is left whole among the unmapped. */
+/** Inspect's `ChatMessage`. A role that Inspect lacks is read as it is in a chat file. */
 export function messageAt(message: Cursor): Message[] {
-  const role = Role.options.find((known) => message.at('role').is(known));
-  if (role === undefined) return [];
-  if (role === 'tool') return [{ role, content: [resultAt(message)] }];
+  const said = message.at('role').text();
+  if (said === undefined) return [];
+  const speaker = speakerOf(said);
+  if (speaker.role === 'tool') return [{ ...speaker, content: [resultAt(message)] }];
 
   // Before reasoning became a kind of content, it was a field of the message.
   const reasoning = textAt(message.at('reasoning'), 'reasoning');
   const calls = message.at('tool_calls').items().flatMap(callAt);
-  return [{ role, content: [...reasoning, ...partsAt(message.at('content'), partAt), ...calls] }];
+  const parts = partsAt(message.at('content'), partAt);
+  return [{ ...speaker, content: [...reasoning, ...parts, ...calls] }];
 }
 
 function callAt(call: Cursor): Content[] {

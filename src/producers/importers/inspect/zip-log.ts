@@ -1,6 +1,6 @@
 import { type Fields, fieldsOf, listOf } from '../fields.ts';
 import { type Damage, type Glance, type Input, type Item, isDamage } from '../importer.ts';
-import { MAX_VALUE_BYTES, TOO_LARGE, weightOf } from '../input/limits.ts';
+import { MAX_PIECES, MAX_VALUE_BYTES, TOO_LARGE, TOO_LONG, weightOf } from '../input/limits.ts';
 import type { Log } from './log.ts';
 
 const HEADER = 'header.json';
@@ -67,6 +67,8 @@ async function* readSamples(input: Input): AsyncGenerator<Item | Damage> {
 async function joinChunks(input: Input, folder: string, pieces: string[]): Promise<Item | Damage> {
   const position = `${folder}/sample.json`;
   const chunks = pieces.filter((piece) => /\d$/.test(piece) || piece === 'metadata');
+  const size = chunks.reduce((sum, piece) => sum + input.sizeOf(`${folder}/${piece}.json`), 0);
+  if (size > MAX_VALUE_BYTES) return { position, problem: TOO_LARGE };
   const read = new Map<string, unknown>();
   let weight = 0;
   for (const piece of ['sample', ...chunks]) {
@@ -85,7 +87,7 @@ async function joinChunks(input: Input, folder: string, pieces: string[]): Promi
   const { message_refs, ...shell }: Fields = fieldsOf(read.get('sample'));
   const pool = sequence('messages');
   const messages = messagesFrom(pool, listOf(message_refs));
-  if (messages === undefined) return { position, problem: TOO_LARGE };
+  if (typeof messages === 'string') return { position, problem: messages };
   const value = {
     ...shell,
     messages,
@@ -97,14 +99,17 @@ async function joinChunks(input: Input, folder: string, pieces: string[]): Promi
   return { position, value };
 }
 
-/** Undefined where the ranges, which may repeat, add up to more than a sample may hold. */
-function messagesFrom(pool: readonly unknown[], ranges: readonly unknown[]): unknown[] | undefined {
+/** Gives the problem where the ranges, which may repeat, add up to more than a sample may hold. */
+function messagesFrom(pool: readonly unknown[], ranges: readonly unknown[]): unknown[] | string {
   const slices: unknown[][] = [];
   let weight = 0;
+  let count = 0;
   for (const range of ranges) {
     const slice = pool.slice(...listOf(range).slice(0, 2).map(Number));
     weight += weightOf(slice);
-    if (weight > MAX_VALUE_BYTES) return undefined;
+    count += slice.length;
+    if (weight > MAX_VALUE_BYTES) return TOO_LARGE;
+    if (count > MAX_PIECES) return TOO_LONG;
     slices.push(slice);
   }
   return slices.flat();

@@ -11,8 +11,8 @@ export const FOREIGN = new Set(['settings', 'labels', 'ids', 'parameters', 'valu
 export type Filled = ReturnType<typeof withDefaults>;
 
 /** A capture as JSON with every field of a transcript, and whatever fits none in `unmapped`. */
-export function filled(capture: Capture): Filled {
-  const body = jsonSafe(withDefaults(capture)) as Filled;
+export function filled(capture: Capture, onTooDeep: () => void): Filled {
+  const body = jsonSafe(withDefaults(capture), onTooDeep) as Filled;
   const parsed = transcriptKind.body.safeParse({ ...body, model: null, screening: null });
   // The writer refuses such a body, and says what is wrong with it.
   if (!parsed.success) return body;
@@ -21,7 +21,7 @@ export function filled(capture: Capture): Filled {
   const model = { name: null, provider: null };
   const known = onlyKnown(body, { ...parsed.data, model }, '', strays) as Filled;
   if (strays.length === 0) return body;
-  return jsonSafe({ ...known, unmapped: [...known.unmapped, ...strays] }) as Filled;
+  return jsonSafe({ ...known, unmapped: [...known.unmapped, ...strays] }, onTooDeep) as Filled;
 }
 
 /** Parsing drops the fields that the kind lacks, so a comparison shows which they are. */
