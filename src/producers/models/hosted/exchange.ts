@@ -11,6 +11,8 @@ const MAX_STREAM_BYTES = 64 * 1024 * 1024;
 const MAX_ERROR_BYTES = 64 * 1024;
 /** Enough to hold an error at the end of a stream, however it was cut up. */
 const CHUNKS_KEPT = 4;
+/** The limit of nginx as it comes, and the least that is usual for a request. */
+const LARGE_REQUEST_BYTES = 1024 * 1024;
 
 /** The HTTP under one attempt. It bounds time and size, and keeps the first thing to go wrong. */
 export class Exchange {
@@ -67,11 +69,12 @@ export class Exchange {
     } catch (error) {
       const cause = connectionFault(error, this.#endpoint.label);
       if (cause.retry === 'briefly') this.#mayHaveRun = ranBefore;
-      this.fail(cause);
+      this.fail(cause.retry === 'briefly' ? cause : withSize(cause, Buffer.byteLength(body)));
       throw error;
     }
     const isAccepted = answer.status < 300;
-    if (isAccepted && !/html|json/.test(answer.headers['content-type'] ?? '')) return answer.body;
+    const isStream = !answer.isOpaque && !/html|json/.test(answer.headers['content-type'] ?? '');
+    if (isAccepted && isStream) return answer.body;
     if (!isAccepted) this.#mayHaveRun = ranBefore;
     const cause = await this.#explain(answer);
     this.fail(cause);
@@ -91,8 +94,7 @@ export class Exchange {
     const text = await startOf(answer.body);
     if (status >= 400) return refusalFault(answer, text, this.#clock.now());
     const reported = status < 300 ? eventFault(parseJson(text)) : undefined;
-    const what = status >= 300 ? 'a redirect' : 'something other than a stream of events';
-    const message = `The answer from ${this.#endpoint.label} was ${what}. Check its address.`;
+    const message = `The answer from ${this.#endpoint.label} was ${describeOdd(answer)}`;
     return reported ?? fault('bad-request', message, status);
   }
 
@@ -104,6 +106,20 @@ export class Exchange {
       this.fail(fault('timeout', message));
     });
   }
+}
+
+function describeOdd({ status, isOpaque }: Answer): string {
+  if (status >= 300) return 'a redirect. Check its address.';
+  return isOpaque
+    ? 'compressed, and not with gzip, deflate or br. Turn its compression off.'
+    : 'something other than a stream of events. Check its address.';
+}
+
+/** A server that hangs up with a request unread resets the connection, and its 413 can be lost. */
+function withSize(cause: Fault, bytes: number): Fault {
+  if (bytes < LARGE_REQUEST_BYTES) return cause;
+  const hint = `The request, of ${Math.round(bytes / 2 ** 20)} MiB, may be larger than it takes.`;
+  return { ...cause, message: `${cause.message} ${hint}` };
 }
 
 async function startOf(body: Answer['body']): Promise<string> {

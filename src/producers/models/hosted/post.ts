@@ -2,9 +2,11 @@
 // all the rest of a run, sealing included. No redirect is followed: that would carry the prompt and
 // the key to a server that nobody named.
 import type { IncomingHttpHeaders, IncomingMessage } from 'node:http';
+import type { Readable } from 'node:stream';
 import { Egress } from '../../../platform/egress/egress.ts';
 import { basicToken } from '../../../platform/egress/forward-proxy.ts';
 import type { Endpoint } from '../endpoint.ts';
+import { decoded } from './decode.ts';
 
 /** Models on one server share its connections. */
 const egresses = new Map<string, Egress>();
@@ -21,11 +23,13 @@ export interface Answer {
   readonly headers: IncomingHttpHeaders;
   /** Ends cleanly whatever happens, after all that had arrived. */
   readonly body: AsyncIterable<Buffer>;
+  /** The body is in a coding that cannot be undone, and is given as empty. */
+  readonly isOpaque: boolean;
 }
 
 export interface Post {
   readonly answer: Promise<Answer>;
-  /** Does nothing once the whole answer has come, so that its connection is used again. */
+  /** Once all has been sent and has come, it leaves the connection to be used again. */
   hangUp(): void;
 }
 
@@ -49,18 +53,22 @@ export function post(
   const outgoing = { method: 'POST', path, headers: Object.entries(all).flat() };
   const request = egressTo(endpoint).request(outgoing);
   let response: IncomingMessage | undefined;
+  let plain: Readable | undefined;
   const answer = new Promise<Answer>((resolve, reject) => {
     request.on('error', reject).on('response', (arrived) => {
-      response = arrived;
+      response = arrived.on('error', () => {});
+      plain = decoded(arrived)?.on('data', onChunk);
       const { statusCode: status = 0, headers } = arrived;
-      resolve({ status, headers, body: chunksOf(arrived.on('data', onChunk)) });
+      resolve({ status, headers, body: chunksOf(plain), isOpaque: plain === undefined });
     });
   });
   request.end(body);
   return {
     answer,
     hangUp() {
-      if (response?.complete) return;
+      if (plain !== response) plain?.destroy();
+      // A server may refuse a request before it has read it, and never read the rest.
+      if (plain && response?.complete && request.writableFinished) return;
       request.destroy();
       // Until a proxy has opened its tunnel, a destroyed request says nothing by itself.
       if (request.socket === null) request.emit('error', new Error('ECONNRESET'));
@@ -76,16 +84,16 @@ function egressTo({ url, proxy }: Endpoint): Egress {
 }
 
 /** A stream's own iterator drops what is waiting in it when the connection breaks. */
-function chunksOf(response: IncomingMessage): AsyncIterable<Buffer> {
+function chunksOf(body: Readable | undefined): AsyncIterable<Buffer> {
   const waiting: Buffer[] = [];
-  let isOver = false;
+  let isOver = body === undefined;
   let wake = () => {};
   const end = () => {
     isOver = true;
     wake();
   };
-  response.on('error', end).on('close', end);
-  response.on('data', (chunk: Buffer) => {
+  body?.on('error', end).on('close', end);
+  body?.on('data', (chunk: Buffer) => {
     waiting.push(chunk);
     wake();
   });
