@@ -119,9 +119,12 @@ describe('a run', () => {
   test.for([
     [401, 'bad-credentials'],
     [402, 'quota-spent'],
-  ])('that meets a %i is not sealed, and stops the plan', async ([status, code]) => {
+    [400, 'bad-request', '`temperature` is deprecated for this model.'],
+  ])('that meets a %i is not sealed, and stops the plan', async ([status, code, error]) => {
     let isMended = false;
-    const { run, server } = await newQuiz(() => (isMended ? 'right' : { status }), { cases: 50 });
+    const { run, server } = await newQuiz(() => (isMended ? 'right' : { status, error }), {
+      cases: 50,
+    });
     expect(await run({ concurrency: 2 })).toMatchObject({ sealed: 0, stop: { failure: { code } } });
     expect(server.requests.length).toBeLessThanOrEqual(2);
     isMended = true;

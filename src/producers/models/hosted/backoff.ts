@@ -24,7 +24,7 @@ export function nextWait(fault: Fault, attemptsMade: number, random: number): nu
 }
 
 /** How long to make no further call, once a call has been given up. */
-export function pauseAfter({ code, retryAfterMs = 0 }: Fault): number {
-  const needsAPerson = code === 'bad-credentials' || code === 'quota-spent';
+export function pauseAfter({ code, isOfEveryCall, retryAfterMs = 0 }: Fault): number {
+  const needsAPerson = code === 'bad-credentials' || code === 'quota-spent' || isOfEveryCall;
   return needsAPerson || retryAfterMs > MAX_WAIT_MS ? Infinity : retryAfterMs;
 }

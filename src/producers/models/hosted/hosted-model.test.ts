@@ -105,11 +105,41 @@ describe('retries', () => {
     ['bad-request', 429, 'Request too large for m on tokens per min (TPM): Limit 9, Requested 10.'],
     ['bad-request', 500, { message: 'Too long', type: 'exceed_context_size_error' }],
     ['bad-request', 404, 'No such model'],
+    ['bad-request', 413, { message: 'Too many bytes', type: 'request_too_large' }],
+    ['bad-request', 500, 'input (600 tokens) is too large to process. increase the batch size'],
+    ['bad-request', 500, 'image input is not supported - hint: provide the mmproj'],
+    ['bad-request', 501, 'This server does not support embeddings.'],
+    ['bad-request', 403, { message: 'Flagged', metadata: { flagged_input: 'Hello' } }],
   ])('%s with a %i is never tried again', async ([code, status, error]) => {
     const reply = await askScript([{ status, error, headers: { 'retry-after': '1' } }, 'Hi']);
     expect(reply).toMatchObject({ content: null, codes: [code], waits: [], requests: [{}] });
     expect(reply.last.failure.message).toBe(error.message ?? error);
   });
+
+  test.for([
+    [true, 400, { message: 'Below the minimum.', param: 'temperature' }],
+    [true, 400, "Gateway: Unsupported value: 'temperature' does not support 0 with this model."],
+    [true, 400, '`temperature` is deprecated for this model.'],
+    [true, 400, 'invalid temperature: only 1 is allowed for this model'],
+    [true, 400, "Unsupported parameter: 'max_tokens' is not supported with this model."],
+    [
+      true,
+      400,
+      'max_tokens is too large: 9000. This model supports at most 4096 completion tokens',
+    ],
+    [true, 400, 'max_tokens: 9000 > 8192, which is the maximum allowed number of output tokens'],
+    [true, 404, 'The model `m` does not exist.'],
+    [true, 404, 'models/m is not found for API version v1beta'],
+    [false, 400, { message: "'max_tokens' is too large: 9 > 10 - 5", param: 'max_tokens' }],
+    [false, 400, 'Invalid prompt: "At what temperature does the model melt?"'],
+    [false, 404, 'No endpoints found that support image input'],
+    [false, 500, 'temperature of the GPU is too high'],
+  ])(
+    'every other call is given up too (%s) after a %i with %j',
+    async ([isFinal, status, error]) => {
+      expect((await askScript([{ status, error }])).retryAfterMs).toBe(isFinal ? Infinity : 0);
+    },
+  );
 
   test.for([
     [500, 'false', ['server-error']],

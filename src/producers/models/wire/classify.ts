@@ -7,8 +7,11 @@ export function classify(status: number, error: unknown, message: string): Failu
   const labels = labelsOf(error);
   if (status === 402 || SPENT_LABEL.test(labels)) return 'quota-spent';
   if (status < 500 && SPENT_WORDS.test(message)) return 'quota-spent';
+  // OpenRouter's 403 for one prompt that a moderator has flagged.
+  if (dig(error, 'metadata', 'flagged_input') !== undefined) return 'bad-request';
   if (status === 401 || status === 403 || /API_KEY_INVALID/.test(labels)) return 'bad-credentials';
   if (/exceed_context_size/.test(labels) || PAST_ANY_MINUTE.test(message)) return 'bad-request';
+  if (status === 501 || UNFIT_INPUT.test(message)) return 'bad-request';
   if (status === 429) return 'rate-limited';
   if (status === 408) return 'timeout';
   // The makers' SDKs take a 409 for a lock that timed out.
@@ -22,6 +25,26 @@ const SPENT_WORDS =
 
 /** OpenAI's 429 for a request with more tokens than a whole minute allows. */
 const PAST_ANY_MINUTE = /^Request too large for /;
+
+/** llama.cpp's 500 for a text past its batch size, or a medium that the model does not take. */
+const UNFIT_INPUT =
+  /^input (?:\(\d+ tokens\) )?is too large to process|^\w+ input is not supported/;
+
+/**
+ * Whether a bad request is so for the model's name or for a setting, whatever the prompt. Only known
+ * wordings count: an error may quote the prompt, and vLLM blames `max_tokens` for a long one.
+ */
+export function refusesEveryCall(status: number, error: unknown, message: string): boolean {
+  if (status === 404) return /\bmodels?\b/i.test(message);
+  if (dig(error, 'param') === 'temperature') return true;
+  return REFUSED_SETTING.some((wording) => wording.test(message));
+}
+
+const REFUSED_SETTING = [
+  /^(?:invalid )?[`']?temperature\b|`temperature` is deprecated/i,
+  /Unsupported (?:parameter|value): '(?:temperature|max_\w*tokens)'/,
+  /supports at most \d+ completion tokens|maximum allowed number of output tokens/,
+];
 
 /** The words in an error that are meant for programs. */
 function labelsOf(error: unknown): string {

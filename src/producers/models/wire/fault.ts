@@ -4,7 +4,7 @@ import { ProxyError } from '../../../platform/egress/tunnel.ts';
 import { parseJson } from '../../../platform/parse-json.ts';
 import { dig, digText } from '../dig.ts';
 import { type Fields, headerWait, retryInfoWait } from './asked-wait.ts';
-import { classify, impliedStatus } from './classify.ts';
+import { classify, impliedStatus, refusesEveryCall } from './classify.ts';
 
 /** Why an attempt failed. Its message can still hold credentials. */
 export interface Fault {
@@ -15,6 +15,8 @@ export interface Fault {
   readonly retry: 'patiently' | 'briefly' | 'never';
   /** The wait that the provider asked for. */
   readonly retryAfterMs?: number | undefined;
+  /** The model's name or a setting was refused, so no other prompt would fare better. */
+  readonly isOfEveryCall?: boolean;
 }
 
 export const PASSING: readonly FailureCode[] = [
@@ -34,6 +36,9 @@ export const CANCELLED = fault('cancelled', 'The call was cancelled.');
 export const DROPPED = fault('stream-dropped', 'The stream ended before the reply was complete.');
 const MAX_TAIL_LENGTH = 64 * 1024;
 
+/** In place of the web page with which a gateway says so. */
+const TOO_LARGE = 'The request is larger than the server takes.';
+
 const PROXY_WANTS_PASSWORD: Fault = {
   ...fault('network', 'The proxy in HTTP_PROXY wants a valid user:password@ in its address.', 407),
   retry: 'never',
@@ -42,10 +47,17 @@ const PROXY_WANTS_PASSWORD: Fault = {
 /** A reply whose status is not 2xx. */
 export function statusFault(status: number, text: string): Fault {
   const error = errorIn(parseJson(text));
-  const message = wordsOf(error) ?? (text.trim() || `The server answered ${status}.`);
+  const page = status === 413 ? TOO_LARGE : text.trim();
+  const message = wordsOf(error) ?? (page || `The server answered ${status}.`);
+  return { ...errorFault(status, error, message), status };
+}
+
+function errorFault(status: number, error: unknown, message: string): Fault {
+  const code = classify(status, error, message);
   return {
-    ...fault(classify(status, error, message), message, status),
+    ...fault(code, message),
     retryAfterMs: retryInfoWait(error),
+    isOfEveryCall: code === 'bad-request' && refusesEveryCall(status, error, message),
   };
 }
 
@@ -76,11 +88,17 @@ export function eventFault(event: unknown): Fault | undefined {
   const error =
     dig(event, 'error') ??
     dig(event, 'response', 'error') ??
-    (dig(event, 'type') === 'error' ? event : undefined);
+    (dig(event, 'type') === 'error' ? event : undefined) ??
+    failureOf(dig(event, 'interaction') ?? event);
   if (!error) return abandonment(event);
   const message = wordsOf(error) ?? 'The server reported an error in the stream.';
-  const code = classify(impliedStatus(error), error, message);
-  return { ...fault(code, message), retryAfterMs: retryInfoWait(error) };
+  return errorFault(impliedStatus(error), error, message);
+}
+
+/** Gemini's Interactions tell of a failure by a status, with or without a list of errors. */
+function failureOf(interaction: unknown): unknown {
+  if (dig(interaction, 'status') !== 'failed') return undefined;
+  return dig(interaction, 'errors', 0) ?? 'The server reported that the reply failed.';
 }
 
 /** How vLLM, OpenRouter and DeepSeek end a reply that the server gave up on, and not the model. */

@@ -1,4 +1,5 @@
 import { isFields } from '../../../contract/json.ts';
+import { dig } from '../dig.ts';
 import { append, type Built, built, listOf, overlay, Slots, withJoinedJson } from './fold.ts';
 import type { Assembly } from './format.ts';
 
@@ -11,7 +12,10 @@ export function assembleInteraction(events: readonly unknown[]): Assembly {
   const strays: unknown[] = [];
   let ended = false;
   for (const event of events) {
-    const { event_type: type, index, interaction, step, delta } = built(event);
+    const { event_type: type, index, interaction, step, delta, usage } = built(event);
+    // Running totals, which are all that a stream has if it is cut.
+    const soFar = usage ?? dig(event, 'metadata', 'total_usage');
+    if (isFields(soFar)) reply.usage = soFar;
     if (isFields(interaction)) {
       overlay(reply, interaction);
       ended ||= type === 'interaction.completed';

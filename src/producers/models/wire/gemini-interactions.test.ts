@@ -125,3 +125,28 @@ test('a stream that is cut, or reports an error, keeps what had come', () => {
   const failed = capture('{}', begun + sse({ event_type: 'error', error: { message: 'Busy.' } }));
   expect(failed).toMatchObject({ error: { message: 'Busy.' }, messages: cut.messages });
 });
+
+test('an interaction that failed under a status of 200 is an error, whole or streamed', () => {
+  const failed = { status: 'failed', errors: [{ code: 'internal', message: 'Broke.' }] };
+  const replies = [
+    JSON.stringify(failed),
+    sse({ event_type: 'interaction.completed', interaction: failed }),
+    sse({ event_type: 'interaction.status_update', status: 'failed' }),
+  ];
+  expect(replies.map((reply) => capture('{}', reply).error)).toMatchObject([
+    { code: 'server-error', message: 'Broke.' },
+    { code: 'server-error', message: 'Broke.' },
+    { code: 'server-error' },
+  ]);
+});
+
+test('an interaction that waits in a queue has not finished', () => {
+  expect(capture('{}', '{"status":"queued"}')).toMatchObject({ finishReason: null, error: null });
+});
+
+test.for([
+  { ...stop(1), usage },
+  { ...delta(1, text('.')), metadata: { total_usage: usage } },
+])('a stream that is cut keeps the count of its input from a $event_type', (event) => {
+  expect(capture('{}', sse(event)).usage).toMatchObject({ input: 50, output: null });
+});

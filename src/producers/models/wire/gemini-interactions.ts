@@ -21,6 +21,8 @@ const finish = finishReader({
   incomplete: 'length',
 });
 
+const UNFINISHED: readonly unknown[] = ['queued', 'in_progress'];
+
 /** Gemini's Interactions, where a conversation is a list of steps. */
 export const geminiInteractions: WireFormat = {
   name: 'gemini-interactions',
@@ -47,7 +49,7 @@ export const geminiInteractions: WireFormat = {
       id: body.at('id').text(),
       model: body.at('model').text(),
       messages: joined(steps.map((step) => readStep(step, 'assistant'))),
-      finishReason: body.at('status').value === 'in_progress' ? null : finish(body.at('status')),
+      finishReason: UNFINISHED.includes(body.at('status').value) ? null : finish(body.at('status')),
       usage: usageOf(body.at('usage')),
     };
   },

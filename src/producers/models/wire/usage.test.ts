@@ -46,3 +46,8 @@ test("Anthropic's compactions are added to its totals, and its other iterations 
   const iterations = [compaction, { type: 'message', ...counts }];
   expect(anthropicUsage({ ...counts, iterations })).toMatchObject({ input: 210, output: 21 });
 });
+
+test("vLLM's count of tokens that it cached is a write to the cache", () => {
+  const raw = { prompt_tokens: 40, prompt_tokens_details: { created_cache_tokens: 32 } };
+  expect(chatUsage(raw)).toMatchObject({ input: 40, cacheWrite: 32 });
+});

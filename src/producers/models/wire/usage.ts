@@ -15,7 +15,9 @@ export function chatUsage(raw: unknown): Usage {
     input,
     cacheRead:
       count(raw, 'prompt_tokens_details', 'cached_tokens') ?? count(raw, 'prompt_cache_hit_tokens'),
-    cacheWrite: count(raw, 'prompt_tokens_details', 'cache_write_tokens'),
+    cacheWrite:
+      count(raw, 'prompt_tokens_details', 'cache_write_tokens') ??
+      count(raw, 'prompt_tokens_details', 'created_cache_tokens'),
     output: isBeside && input !== null ? plus(completion, reasoning) : completion,
     reasoning,
   };
