@@ -211,6 +211,7 @@ test("the AI SDK's own spans give each call once, and not what wraps it", async 
 test.for([
   { 'gen_ai.operation.name': 'invoke_agent' },
   { 'gen_ai.operation.name': 'embeddings' },
+  { 'gen_ai.operation.name': 'plan' },
   { 'llm.request.type': 'embedding' },
   { 'openinference.span.kind': 'CHAIN' },
 ])('a span with %o is not a model call, though it names a model', async (attributes) => {

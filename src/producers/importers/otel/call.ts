@@ -48,7 +48,7 @@ const MODEL = [
 ] as const;
 
 const CALL = /^(chat|text_completion|generate_content)$/;
-const OTHER_OPERATION = /agent|tool|workflow|embed|rerank|retriev|memory/;
+const OTHER_OPERATION = /agent|tool|workflow|embed|rerank|retriev|memory|^plan$/;
 
 /**
  * Judged by the span alone, since a receiver gets a span and its parent in different requests. The
