@@ -186,3 +186,10 @@ test('an endpoint that is down is named', async () => {
   const store = await S3Store.open('s3://bucket', s3Variables(endpoint), HASTY);
   await expect(store.get('a')).rejects.toMatchObject(failure('STORE_FAILED', endpoint));
 });
+
+test('a default event hold counts as the least time for which a version is locked', async () => {
+  const hold = '<Mode>COMPLIANCE</Mode><DefaultEventHold><Years>2</Years></DefaultEventHold>';
+  const rule = `<Rule><DefaultRetention>${hold}</DefaultRetention></Rule>`;
+  const store = await standIn((_, response) => response.end(`<Result>${rule}</Result>`));
+  expect((await store.protection()).retention).toEqual({ mode: 'compliance', days: 730 });
+});

@@ -1,4 +1,8 @@
-import { GetBucketVersioningCommand, GetObjectLockConfigurationCommand } from '@aws-sdk/client-s3';
+import {
+  type EventHoldDuration,
+  GetBucketVersioningCommand,
+  GetObjectLockConfigurationCommand,
+} from '@aws-sdk/client-s3';
 import { OnrecordError } from '../../../contract/error.ts';
 import { toUtf8 } from '../../../log/bytes.ts';
 import type { Protection, StoreReport } from '../../store.ts';
@@ -55,6 +59,10 @@ function isVersioned(bucket: Bucket): Promise<boolean | undefined> {
   );
 }
 
+function daysOf({ Days = 0, Years = 0 }: EventHoldDuration = {}): number {
+  return Days + 365 * Years;
+}
+
 type Lock = Omit<Protection, 'versioning'>;
 
 function lockOf(bucket: Bucket): Promise<Lock> {
@@ -64,8 +72,10 @@ function lockOf(bucket: Bucket): Promise<Lock> {
     async (client, options) => {
       const answer = await client.send(new GetObjectLockConfigurationCommand(input), options);
       const { ObjectLockEnabled, Rule } = answer.ObjectLockConfiguration ?? {};
-      const { Mode, Days = 0, Years = 0 } = Rule?.DefaultRetention ?? {};
-      const retention = Mode && { mode: Mode.toLowerCase(), days: Days + 365 * Years };
+      const { Mode, DefaultEventHold, ...period } = Rule?.DefaultRetention ?? {};
+      // A rule may have a period, an event hold or both. A version stays for at least the longer.
+      const days = Math.max(daysOf(period), daysOf(DefaultEventHold));
+      const retention = Mode && { mode: Mode.toLowerCase(), days };
       return { objectLock: ObjectLockEnabled === 'Enabled', ...(retention && { retention }) };
     },
     (answer) => {
