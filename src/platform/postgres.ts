@@ -15,7 +15,15 @@ export interface PostgresAddress {
 const URL_PARTS = /^(postgres(?:ql)?:\/\/)(?:([^/?#]*)@)?([^/?#@]*)(\/[^?#@]*)?(?:\?([^#]*))?$/i;
 const HOST = /^(\[[\da-f:.]+\]|[^:,\s[\]]*)(:\d{1,5})?$/i;
 const MODES = ['disable', 'allow', 'prefer', 'require', 'verify-ca', 'verify-full'];
-const FROM_ENVIRONMENT = ['sslmode', 'sslrootcert', 'sslcert', 'sslkey'];
+const FROM_ENVIRONMENT = ['sslmode', 'sslrootcert', 'sslcert', 'sslkey', 'channel_binding'];
+/** The driver passes over what it does not know, be it a mistyped `sslmode` or a `service`. */
+const HONOURED = [
+  ...['host', 'port', 'user', 'password', 'dbname', 'options', 'application_name'],
+  ...[...FROM_ENVIRONMENT, 'ssl', 'sslnegotiation'],
+];
+/** These change neither where a connection goes nor how safe it is. */
+const IGNORED =
+  /^(connect_timeout|keepalives(_\w+)?|tcp_user_timeout|target_session_attrs|load_balance_hosts|fallback_application_name|client_encoding|gssencmode|sslsni|sslcompression|uselibpqcompat)$/;
 /** `pg_hba.conf` has no line for the connection, as where its lines are all `hostnossl`. */
 const NOT_ADMITTED = '28000';
 
@@ -26,42 +34,62 @@ export function parsePostgresUrl(text: string, what: string, env: Environment): 
   const [, scheme, login, host = '', path = '', query = ''] = URL_PARTS.exec(text.trim()) ?? [];
   // A raw `?` in a password puts the rest of it, and the host, where a parameter's name belongs.
   const isCut = /(^|&)[^=]*@/.test(query);
-  if (host.includes(',')) throw refused('Name one host. A list of them is not supported.');
+  // To psql a plus sign is not a space.
+  const parameters = new URLSearchParams(query.replaceAll('+', '%2B'));
+  if ((parameters.get('host') ?? host).includes(',')) {
+    throw refused('Name one host. A list of them is not supported.');
+  }
   if (scheme === undefined || isCut || !HOST.test(host)) {
     throw refused(
       'Give postgres://USER:PASSWORD@HOST:PORT/DATABASE, with any of / ? # @ % in the password percent-encoded.',
     );
   }
 
-  const parameters = parametersOf(query, env);
+  if (parameters.get('gssencmode') === 'require')
+    throw refused('Use TLS: GSSAPI is not supported.');
+  for (const name of [...parameters.keys()]) {
+    if (IGNORED.test(name)) parameters.delete(name);
+    else if (!HONOURED.includes(name))
+      throw refused(`Its parameters may be ${HONOURED.join(', ')}.`);
+  }
+  settleTls(parameters, env);
+  const dbname = parameters.get('dbname');
+  const database = dbname ? `/${encodeURI(dbname).replace(/[?#]/g, encodeURIComponent)}` : path;
   const isSocket = /^(\/|%2f)/i.test(parameters.get('host') ?? (host || (env.PGHOST ?? '')));
   const mode = isSocket ? 'disable' : (parameters.get('sslmode') ?? 'prefer');
   if (!MODES.includes(mode)) throw refused(`Its sslmode must be one of ${MODES.join(', ')}.`);
-  const base = `${scheme}${login ? `${login}@` : ''}${host}${path || '/'}`;
+  const base = `${scheme}${login ? `${login}@` : ''}${host}${database || '/'}`;
   const urlWith = (sslmode: string) => {
     parameters.set('sslmode', sslmode);
     // At a space or a lone %, the driver would encode all the rest a second time.
     return `${base.replace(/ |%(?![\da-f]{2})/gi, encodeURIComponent)}?${parameters}`;
   };
-  const shown = `${scheme}${login ? `${login.split(':', 1)[0]}@` : ''}${host}${path}`;
+  const shown = `${scheme}${login ? `${login.split(':', 1)[0]}@` : ''}${host}${database}`;
   if (mode !== 'allow' && mode !== 'prefer') return { url: urlWith(mode), shown };
   return { url: urlWith('prefer'), fallback: urlWith('disable'), shown };
 }
 
-function parametersOf(query: string, env: Environment): URLSearchParams {
-  const parameters = new URLSearchParams(query);
+function settleTls(parameters: URLSearchParams, env: Environment): void {
   const suppose = (name: string, value: string | undefined) => {
     if (value && !parameters.has(name)) parameters.set(name, value);
   };
   // JDBC's way to say it.
   if (['true', '1'].includes(parameters.get('ssl') ?? '')) suppose('sslmode', 'require');
-  for (const name of FROM_ENVIRONMENT) suppose(name, env[`PG${name.toUpperCase()}`]);
+  for (const name of FROM_ENVIRONMENT) {
+    suppose(name, env[`PG${name.replace('_', '').toUpperCase()}`]);
+  }
   if (parameters.get('sslrootcert') === 'system') {
     parameters.delete('sslrootcert');
     parameters.set('sslmode', 'verify-full');
   }
+  // The driver cannot insist on channel binding, so the server proves itself by its certificate.
+  if (
+    parameters.get('channel_binding') === 'require' &&
+    parameters.get('sslmode') !== 'verify-ca'
+  ) {
+    parameters.set('sslmode', 'verify-full');
+  }
   parameters.set('uselibpqcompat', 'true');
-  return parameters;
 }
 
 /** Calls `connect` with the URL, and again without TLS if that is allowed and the server has none. */
