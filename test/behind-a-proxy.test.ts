@@ -1,10 +1,16 @@
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { request } from 'node:http';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { parseVerifierKey } from '../src/log/note.ts';
+import { nodeCrypto } from '../src/platform/crypto.ts';
+import { proxyFor } from '../src/platform/egress/forward-proxy.ts';
+import { connectThrough } from '../src/platform/egress/tunnel.ts';
 import { download, prepareDownload } from '../src/producers/models/local/download.ts';
+import { newAuthority } from './authority.ts';
 import { loopbackCertificate } from './certificate.ts';
 import { newUser } from './cli.ts';
 import { behindProxy, startForwardProxy } from './forward-proxy.ts';
@@ -12,6 +18,8 @@ import { ask } from './hosted-model.ts';
 import { mockHub } from './mock-hub.ts';
 import { serve, startProviderServer } from './provider-server.ts';
 import { scratch } from './scratch.ts';
+import { listen } from './static-host.ts';
+import { startWitness } from './witness.ts';
 
 const LOGIN = 'ada:p@ss';
 const DEBATE = ['debate', 'Tea is best.', '--debater', 'openai/a', '--debater', 'openai/a'];
@@ -41,6 +49,8 @@ test("a server's certificate is checked inside the tunnel, for calls and downloa
   expect((await ask('openai/m', env)).last.failure.message).toMatch('SELF_SIGNED');
   const asking = prepareDownload({ repo: 'lab/tiny', path: 'tiny.gguf' }, scratch(), env);
   await expect(asking).rejects.toThrow('SELF_SIGNED');
+  const tunnel = connectThrough(proxyFor(new URL(address), env), new URL(address));
+  await expect(tunnel).rejects.toMatchObject({ code: 'DEPTH_ZERO_SELF_SIGNED_CERT' });
 });
 
 test('a plain http call is handed to the proxy, unless it is for loopback', async () => {
@@ -106,4 +116,45 @@ test('a call can be cancelled while a proxy keeps it waiting', async () => {
   const env = { OPENAI_BASE_URL: 'https://models.test', HTTPS_PROXY };
   expect((await ask('openai/m', env, { signal: abort.signal })).codes).toEqual(['cancelled']);
   expect(waiting.readableEnded).toBe(false);
+});
+
+test('anchor reaches a witness and an authority through HTTPS_PROXY, or blames it', async (context) => {
+  const { tls, env } = loopbackCertificate(context);
+  const proxy = await startForwardProxy({ login: LOGIN });
+  const user = newUser({ ...env, no_proxy: 'other.test' });
+  const { key } = (await user.run('init', '--json')).json();
+  await user.run('census', '--seal');
+  const witness = await startWitness('w', [parseVerifierKey(nodeCrypto.sha256, key)]);
+  const authority = await newAuthority(context).serve();
+  const overTls = async (url) => {
+    const relay = (incoming, response) => {
+      const onward = request(new URL(incoming.url, url), { method: 'POST' }, (reply) =>
+        reply.pipe(response.writeHead(reply.statusCode, reply.headers)),
+      );
+      incoming.pipe(onward);
+    };
+    return behindProxy(await listen(relay, tls));
+  };
+  const urls = [await overTls(witness.url), await overTls(authority.url)];
+  user.env.ONRECORD_WITNESSES = join(user.cwd, 'witnesses.txt');
+  const policy = `${witness.line.replace(witness.url, urls[0])}\nquorum w\n`;
+  writeFileSync(user.env.ONRECORD_WITNESSES, policy);
+  const anchorThrough = (url) => {
+    user.env.https_proxy = url;
+    return user.run('anchor', '--tsa', urls[1], '--json');
+  };
+
+  const refused = await anchorThrough(proxy.urlFor('ada:hush'));
+  const blamed = {
+    status: 'unreachable',
+    detail: expect.stringMatching('https_proxy answered 407'),
+  };
+  expect([refused.code, refused.json().receipts]).toMatchObject([1, [blamed, blamed]]);
+  expect(refused.stdout + refused.stderr).not.toContain('hush');
+
+  proxy.asked.length = 0;
+  const anchored = await anchorThrough(proxy.url);
+  expect([anchored.code, anchored.json().quorum]).toEqual([0, true]);
+  expect(anchored.json().receipts.map(({ status }) => status)).toEqual(['anchored', 'anchored']);
+  expect(new Set(proxy.asked)).toEqual(new Set(urls.map((url) => `CONNECT ${new URL(url).host}`)));
 });

@@ -27,6 +27,21 @@ function proxyRefusal(proxy: ForwardProxy, status: number): ProxyError {
  * proxies tunnel only to port 443.
  */
 export async function connectThrough(proxy: ForwardProxy, target: URL): Promise<Socket> {
+  const socket = await reach(proxy, target);
+  if (target.protocol === 'http:') return socket;
+  // undici listens to a socket only some time after it is given one. An error in between would
+  // end the process, so the handshake is over first.
+  const secured = secure(target, socket).on('error', () => {});
+  const timer = setTimeout(() => secured.destroy(handshakeTimeout()), CONNECT_MS);
+  await once(secured, 'secureConnect').finally(() => clearTimeout(timer));
+  return secured;
+}
+
+function handshakeTimeout(): Error {
+  return Object.assign(new Error('no TLS handshake in time'), { code: 'CONNECT_TIMEOUT' });
+}
+
+async function reach(proxy: ForwardProxy, target: URL): Promise<Socket> {
   const isSecure = proxy.url.protocol === 'https:';
   const socket = isSecure ? secure(proxy.url) : net.connect(addressOf(proxy.url));
   const giveUp = () => socket.destroy(new Error(`no answer in ${CONNECT_MS / 1000} s`));
@@ -36,7 +51,7 @@ export async function connectThrough(proxy: ForwardProxy, target: URL): Promise<
     if (target.protocol === 'http:') return socket;
     const status = await askForTunnel(socket, proxy, target);
     if (status >= 300) throw proxyRefusal(proxy, status);
-    return secure(target, socket);
+    return socket;
   } catch (error) {
     socket.destroy();
     if (error instanceof ProxyError) throw error;
