@@ -1,9 +1,11 @@
 import { randomInt } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import pg from 'pg';
 import PgBoss from 'pg-boss';
 import { inTurn } from '../../../archive/in-turn.ts';
 import { messageOf, OnrecordError } from '../../../contract/error.ts';
 import { negotiating, parsePostgresUrl } from '../../../platform/postgres.ts';
+import { dig } from '../../models/dig.ts';
 
 /** Our own, so that the upkeep of another program's pg-boss never touches these jobs. */
 const SCHEMA = 'onrecord_queue';
@@ -11,6 +13,8 @@ const SCHEMA = 'onrecord_queue';
 const TABLES_LOCK = "hashtext('onrecord'), 0";
 
 const PATIENCE = { connectionTimeoutMillis: 10_000, query_timeout: 60_000, keepAlive: true };
+/** A pool of sessions that is full keeps a further client waiting. */
+const SECOND_CLIENT_MS = 2000;
 
 /** The keepalives make the server notice, in about half a minute, a machine that has vanished. */
 const SESSION = `
@@ -99,12 +103,41 @@ export async function withDatabase<T>(
 ): Promise<T> {
   const client = await connect(url);
   try {
+    if (await sharesItsBackend(client, url)) {
+      throw new OnrecordError(
+        'QUEUE_FAILED',
+        "The queue's URL names a pooler in transaction mode, which cannot hold a worker's lock.",
+        'Name the server itself, or a pooler in session mode.',
+      );
+    }
     const database = new Database(client);
     await database.join();
     return await use(database);
   } finally {
     await client.end();
   }
+}
+
+/**
+ * Our locks and settings would stay behind for the pooler's other clients. It does not tell its mode,
+ * but only in that one can two clients meet the same backend. A busy pool may still pass unseen.
+ */
+async function sharesItsBackend(client: pg.Client, url: string): Promise<boolean> {
+  const backend = await backendOf(client).catch((error) => {
+    throw failure(client, error);
+  });
+  // A pooler greets its clients with a number of its own.
+  if (String(dig(client, 'processID')) === backend) return false;
+  const second = await connect(url).catch(() => undefined);
+  if (second === undefined) return false;
+  const late = sleep(SECOND_CLIENT_MS, undefined, { ref: false });
+  const met = await Promise.race([backendOf(second).catch(() => undefined), late]);
+  await second.end();
+  return met === backend;
+}
+
+async function backendOf(client: pg.Client): Promise<string> {
+  return (await client.query('select pg_backend_pid()::text as pid')).rows[0].pid;
 }
 
 async function connect(url: string): Promise<pg.Client> {
