@@ -22,9 +22,14 @@ export class ProxiedAgent extends Agent {
   ): Duplex | undefined {
     const host = options.host?.includes(':') ? `[${options.host}]` : options.host;
     const target = new URL(`https://${host}:${options.port}`);
-    const proxy = proxyFor(target, this.#env);
-    if (proxy === undefined) return super.createConnection(options) ?? undefined;
-    connectThrough(proxy, target).then((socket) => done(null, socket), done);
+    try {
+      const proxy = proxyFor(target, this.#env);
+      if (proxy === undefined) return super.createConnection(options) ?? undefined;
+      connectThrough(proxy, target).then((socket) => done(null, socket), done);
+    } catch (error) {
+      // After a throw, the SDK's timers would hold the process until they ran out.
+      done(error as Error);
+    }
     return undefined;
   }
 }
