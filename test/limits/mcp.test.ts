@@ -1,12 +1,14 @@
 import { createInterface } from 'node:readline';
 import { expect, test } from 'vitest';
+import { DiskStore } from '../../src/archive/stores/disk.ts';
+import { newArchive } from '../archive.ts';
 import { candidate } from '../desk.ts';
 import { cappedUser, listOf, many } from './cap.ts';
 
 /** A server with the Desk's tools. `call` takes arguments as JSON, and gives the answer's text. */
 async function agent() {
   const user = cappedUser();
-  await user.run('init');
+  await newArchive({ store: new DiskStore(user.archive), env: user.env });
   const server = user.start('mcp', '--desk');
   const waiting = [];
   createInterface(server.child.stdout).on('line', (line) => {
@@ -69,7 +71,7 @@ test.for([
   ['1 MiB with the Desk', ['--desk'], 2 ** 20],
 ])('over HTTP, a message past %s is refused', async ([, flags, most]) => {
   const user = cappedUser();
-  await user.run('init');
+  await newArchive({ store: new DiskStore(user.archive), env: user.env });
   const server = user.start('mcp', '--port', '0', ...flags);
   const [url] = await server.until(/http:\S+\/mcp/);
   const headers = {

@@ -32,7 +32,7 @@ test.for([
   ['pack', 'topics', () => `{"name":"a","version":1,"topics":${MANY}}`, /topics .*10,?000/],
   ['registry', 'aliases', () => `{"models":[{"key":"a","aliases":${MANY}}]}`, /aliases .*100/],
   ['pack', 'name', () => `{"name":"${'a'.repeat(201)}"}`, /name .*200/],
-  ['list', 'motion', () => 'a'.repeat(16e6), /over 4000 characters/],
+  ['list', 'motion', () => 'a'.repeat(4001), /over 4000 characters/],
   ['list', 'lines', () => 'a\n'.repeat(8e6), /more than 200,000 lines/],
   ['list', 'cells', () => `motion${','.repeat(16e6)}`, /more than 2,000,000 commas/],
 ])('a %s past its limit of %s is refused', async ([reader, , content, why]) => {

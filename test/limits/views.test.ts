@@ -3,18 +3,18 @@ import { Readable } from 'node:stream';
 import { expect, test } from 'vitest';
 import { DiskStore } from '../../src/archive/stores/disk.ts';
 import { newArchive } from '../archive.ts';
-import { saved } from '../import.ts';
 import { failureOf, serve, verbatim } from '../serve.ts';
+import { transcript } from '../views.ts';
 import { sealAll } from '../withdrawal.ts';
 import { cappedUser, many } from './cap.ts';
 
 const TOKEN = 'a-token-for-this-test';
-const CHAT = JSON.stringify({ messages: [{ role: 'user', content: 'A crane.' }] });
 
 async function keeper(variables) {
   const user = cappedUser(variables);
-  await user.run('import', saved('chat.jsonl', CHAT));
-  return user;
+  const archive = await newArchive({ store: new DiskStore(user.archive), env: user.env });
+  const [{ id }] = await sealAll(archive, [transcript(['A crane.'])]);
+  return { ...user, id };
 }
 
 function* endless() {
@@ -116,7 +116,7 @@ test('the server takes so much work of each sort at once, and tells the rest to 
 
 test("a request spends its cost of an address's allowance, and past that is refused", async () => {
   const user = await keeper();
-  const { id } = (await user.run('list', '--json')).json();
+  const { id } = user;
   const behindProxy = ['--trust-proxy', '1', '--expose-private-archive'];
   const server = await serve(user, '--rate-limit', '60', ...behindProxy);
   for (const [cost, path] of [
