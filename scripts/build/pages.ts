@@ -2,6 +2,7 @@ import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { type BuildOptions, build, type Metafile, type OutputFile } from 'esbuild';
+import { loadedFirst } from './loaded-first.ts';
 import { buildVerifyPage, CHECKER_ENTRY } from './verify-page.ts';
 
 /** The folder of `dist` that `serve` gives out. */
@@ -17,21 +18,21 @@ const LOADERS = { '.woff2': 'file', '.svg': 'copy' } as const;
  * a browser can keep them. Each page is a chunk of its own.
  */
 export async function buildPages(root: string, shared: BuildOptions): Promise<Metafile[]> {
-  return [...(await buildExplorer(root, shared)), await buildDesk(root, shared)];
+  return [await buildExplorer(root, shared), await buildDesk(root, shared)];
 }
 
-async function buildExplorer(root: string, shared: BuildOptions): Promise<Metafile[]> {
+async function buildExplorer(root: string, shared: BuildOptions): Promise<Metafile> {
   const folder = join(root, 'dist', PAGES);
-  const split = splitInto(folder, shared);
-  // Built first, since the pages must know its name. It loads only the profile that it needs.
-  const checker = await build({ ...split, entryPoints: { checker: CHECKER_ENTRY } });
-  const thread = checker.outputFiles
-    .map(({ path }) => basename(path))
-    .find((name) => /^checker-/.test(name));
   const { outputFiles, metafile } = await build({
-    ...split,
-    entryPoints: { main: 'web/main.tsx', icon: ICON },
-    define: { CHECKER: JSON.stringify({ url: `/assets/${thread}` }) },
+    ...splitInto(folder, shared),
+    // In one build, so that a page and its worker fetch what they share only once.
+    entryPoints: { main: 'web/main.tsx', checker: CHECKER_ENTRY, icon: ICON },
+    plugins: [
+      ...(shared.plugins ?? []),
+      loadedFirst(root, CHECKER_ENTRY, 'src/assurance'),
+      loadedFirst(root, 'web/record/body.tsx', 'web/record/kinds'),
+    ],
+    define: { CHECKER_SCRIPT: 'undefined' },
     // The package's usual build needs Node's Buffer.
     alias: { ...shared.alias, 'csv-stringify/sync': 'csv-stringify/browser/esm/sync' },
     loader: LOADERS,
@@ -42,9 +43,9 @@ async function buildExplorer(root: string, shared: BuildOptions): Promise<Metafi
     frame: join(root, 'web/index.html'),
     routes: join(root, 'web/shell/routes.ts'),
   };
-  await writeSite(folder, sources, [...outputFiles, ...checker.outputFiles]);
+  await writeSite(folder, sources, outputFiles);
   writeFileSync(join(folder, 'verify.html'), verifyPage);
-  return [metafile, checker.metafile];
+  return metafile;
 }
 
 async function buildDesk(root: string, shared: BuildOptions): Promise<Metafile> {
@@ -84,12 +85,14 @@ async function writeSite(
     `<link rel="stylesheet" href="${pathOf(/^main-.*\.css$/)}">`,
     `<script type="module" src="${pathOf(/^main-.*\.js$/)}"></script>`,
   ];
-  const page = readFileSync(sources.frame, 'utf8');
+  const page = readFileSync(sources.frame, 'utf8')
+    .replace('<!-- assets -->', assets.join(''))
+    .replace('%CHECKER%', pathOf(/^checker-.*\.js$/));
   const paths = await pagePaths(sources.routes);
 
   rmSync(folder, { recursive: true, force: true });
   mkdirSync(join(folder, 'assets'), { recursive: true });
-  writeFileSync(join(folder, 'index.html'), page.replace('<!-- assets -->', assets.join('')));
+  writeFileSync(join(folder, 'index.html'), page);
   writeFileSync(join(folder, 'paths.json'), JSON.stringify(paths));
   for (const { path, contents } of files) {
     // The entry's stylesheet already holds those of all the chunks.

@@ -11,7 +11,7 @@ export async function buildVerifyPage(shared: BuildOptions): Promise<string> {
     ...whole,
     entryPoints: ['web/verify/standalone.tsx'],
     loader: { '.woff2': 'dataurl', '.svg': 'dataurl' },
-    define: { CHECKER: JSON.stringify({ script: checker.outputFiles[0]?.text }) },
+    define: { CHECKER_SCRIPT: JSON.stringify(checker.outputFiles[0]?.text) },
   });
   const textOf = (end: string) => outputFiles.find(({ path }) => path.endsWith(end))?.text ?? '';
   // esbuild escapes `</script`. `<!--` also changes how HTML reads a script, and is only in strings.

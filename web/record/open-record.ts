@@ -1,20 +1,21 @@
 import type { Envelope } from '../../src/contract/envelope.ts';
-import { viewOf } from './kinds/index.ts';
+import { loadViewOf } from './kinds/index.ts';
 import { recordOf } from './reading.ts';
 
 /** Fewer bytes than this are parsed, fitted and drawn too soon for anyone to notice. */
 const LONG_BYTES = 256 * 1024;
 
-/** As `recordOf`. A long record is decoded, parsed, fitted to its kind and drawn in a task each. */
+/** A record with its view. A long one is decoded, parsed, fitted and drawn in a task each. */
 export async function openRecord(bytes: Uint8Array | undefined): Promise<Envelope | undefined> {
-  if (bytes === undefined || bytes.length < LONG_BYTES) return bytes && recordOf(bytes);
-  await nextTask();
+  if (bytes === undefined) return undefined;
+  const pause = () => bytes.length >= LONG_BYTES && nextTask();
+  await pause();
   const text = new TextDecoder().decode(bytes);
-  await nextTask();
+  await pause();
   const record = recordOf(bytes, text);
-  await nextTask();
-  if (record) viewOf(record);
-  await nextTask();
+  await pause();
+  if (record) await loadViewOf(record);
+  await pause();
   return record;
 }
 

@@ -4,8 +4,8 @@ import type { Answer, Checked, Question, Trust } from './checker-thread.ts';
 
 export type { BundleInput, Trust };
 
-/** Set by the build: where the worker's script is served, or for the one file that script itself. */
-declare const CHECKER: { readonly url: string } | { readonly script: string };
+/** Set by the build, for the one file: the worker's script itself. A served page names its URL. */
+declare const CHECKER_SCRIPT: string | undefined;
 
 export interface CheckedBundle {
   readonly verification: Verification;
@@ -19,6 +19,16 @@ export interface CheckedBundle {
 
 let scriptUrl: string | undefined;
 
+function startWorker(): Worker {
+  if (CHECKER_SCRIPT === undefined) {
+    const named = document.querySelector('meta[name=checker]') as HTMLMetaElement;
+    return new Worker(named.content, { type: 'module' });
+  }
+  scriptUrl ??= URL.createObjectURL(new Blob([CHECKER_SCRIPT], { type: 'text/javascript' }));
+  // A page that was opened from disk can start no module.
+  return new Worker(scriptUrl);
+}
+
 /** Checks a bundle in a worker of its own, which holds it open until `signal` ends. */
 export async function checkBundle(
   input: BundleInput,
@@ -26,12 +36,7 @@ export async function checkBundle(
   signal: AbortSignal,
 ): Promise<CheckedBundle> {
   signal.throwIfAborted();
-  scriptUrl ??=
-    'url' in CHECKER
-      ? CHECKER.url
-      : URL.createObjectURL(new Blob([CHECKER.script], { type: 'text/javascript' }));
-  // A page that was opened from disk can start no module.
-  const worker = new Worker(scriptUrl, { type: 'url' in CHECKER ? 'module' : 'classic' });
+  const worker = startWorker();
   signal.addEventListener('abort', () => worker.terminate());
 
   const ask = <T>(question: Question) =>

@@ -230,7 +230,12 @@ test("a record's page and its verifier load under 200 KB of compressed script", 
     const total = sizes.reduce((sum, size) => sum + size);
     console.log(`The page of a ${kind} loads ${total} bytes of compressed script.`);
     expect([...scripts].join()).toContain('checker-');
-    expect([...scripts].filter((path) => scriptAt(path).includes('webgl2'))).toEqual([]);
+    const holding = (word) => [...scripts].filter((path) => scriptAt(path).includes(word));
+    expect(holding('webgl2')).toEqual([]);
+    expect(holding('$ZodObject'), 'what the page and its worker share').toHaveLength(1);
+    expect(holding('blockquote_open'), 'the Markdown parser').toHaveLength(
+      kind === 'result' ? 0 : 1,
+    );
     expect(total, kind).toBeLessThan(MAX_SCRIPT_BYTES);
   }
 });

@@ -5,6 +5,7 @@ import { spendingOf } from '../../record/parts/facts.tsx';
 import { counted } from '../../ui/figures.ts';
 import { ModelName } from '../../ui/model.tsx';
 import { Failure } from '../../ui/states.tsx';
+import { drawMarkdown } from '../../ui/text/markdown.tsx';
 import { Prose } from '../../ui/text/prose.tsx';
 import { call, posting } from '../client.ts';
 import { Sheet, visible } from '../facts/said.tsx';
@@ -29,7 +30,7 @@ export function Sitting({ proceedings, token }: { proceedings: Proceedings; toke
           <h3>
             {title} {seat !== 'observer' && <ModelName model={seats?.[seat] ?? null} />}
           </h3>
-          <Prose text={text} as={seat === 'observer' ? 'plain' : 'markdown'} />
+          <Prose text={text} as={seat === 'observer' ? 'plain' : drawMarkdown} />
           {notes.map((note, place) => (
             <p key={place} class="quiet small">
               {visible(note)}

@@ -3,6 +3,7 @@ import type { Instrument } from '../../../src/contract/instrument.ts';
 import { type Finding, findingKind } from '../../../src/contract/kinds/finding.ts';
 import { counted } from '../../ui/figures.ts';
 import { Fold } from '../../ui/fold.tsx';
+import { drawMarkdown } from '../../ui/text/markdown.tsx';
 import { Prose } from '../../ui/text/prose.tsx';
 import type { KindView, ViewProps } from '../kind-view.ts';
 import { Attempts } from '../parts/attempts.tsx';
@@ -42,7 +43,7 @@ function View({ record: { body }, related }: ViewProps<Finding, Instrument>) {
         </p>
         {problem && <p class="record-bad">It failed, and is unscored: {problem.detail}.</p>}
         {answer !== null && <h2>Answer: {answer}</h2>}
-        {body.explanation && <Prose text={body.explanation} />}
+        {body.explanation && <Prose text={body.explanation} as={drawMarkdown} />}
         {!problem && <h2>{counted(passages.length, 'passage')}</h2>}
         <Paged items={passages} noun="passage">
           {(page) =>

@@ -1,43 +1,37 @@
 import type { Envelope } from '../../../src/contract/envelope.ts';
 import { findSchema } from '../../../src/contract/kind.ts';
+import { REGISTERS } from '../../../src/contract/kinds/register/vocabulary.ts';
 import type { KindView } from '../kind-view.ts';
 import { isOfKind } from '../reading.ts';
-import { censusView } from './census.tsx';
-import { debateView } from './debate.tsx';
-import { actView } from './desk-act.tsx';
-import { findingView } from './finding.tsx';
-import { judgmentView } from './judgment.tsx';
-import { planView } from './plan.tsx';
-import { registerViews } from './register.tsx';
-import { releaseView } from './release.tsx';
-import { resultView } from './result.tsx';
-import { successionView } from './succession.tsx';
-import { transcriptView } from './transcript.tsx';
-import { withdrawalView } from './withdrawal.tsx';
 
-/** A kind that is not here is shown field by field. */
-const VIEWS = [
-  debateView,
-  transcriptView,
-  planView,
-  resultView,
-  findingView,
-  judgmentView,
-  ...registerViews,
-  withdrawalView,
-  censusView,
-  successionView,
-  actView,
-  releaseView,
-] as readonly unknown[] as readonly KindView[];
+/** By type. A page fetches only the one that it shows. Any other kind is shown field by field. */
+const VIEWS = new Map<string, () => Promise<unknown>>([
+  ['debate', async () => (await import('./debate.tsx')).debateView],
+  ['transcript', async () => (await import('./transcript.tsx')).transcriptView],
+  ['plan', async () => (await import('./plan.tsx')).planView],
+  ['result', async () => (await import('./result.tsx')).resultView],
+  ['finding', async () => (await import('./finding.tsx')).findingView],
+  ['judgment', async () => (await import('./judgment.tsx')).judgmentView],
+  ...REGISTERS.map(
+    (name) => [name, async () => (await import('./register.tsx')).registerView(name)] as const,
+  ),
+  ['withdrawal', async () => (await import('./withdrawal.tsx')).withdrawalView],
+  ['census', async () => (await import('./census.tsx')).censusView],
+  ['succession', async () => (await import('./succession.tsx')).successionView],
+  ['desk-act', async () => (await import('./desk-act.tsx')).actView],
+  ['release', async () => (await import('./release.tsx')).releaseView],
+]);
 
-const found = new WeakMap<Envelope, KindView | undefined>();
+const found = new WeakMap<Envelope, KindView>();
 
-/** Undefined unless the record fits the schema of a kind that has a view. */
-export function viewOf(record: Envelope): KindView | undefined {
-  if (!found.has(record)) {
-    const view = VIEWS.find(({ kind }) => findSchema([kind], record));
-    found.set(record, view && isOfKind(record, view.kind) ? view : undefined);
+export async function loadViewOf(record: Envelope): Promise<void> {
+  const view = (await VIEWS.get(record.type)?.()) as KindView | undefined;
+  if (view && findSchema([view.kind], record) && isOfKind(record, view.kind)) {
+    found.set(record, view);
   }
+}
+
+/** Undefined unless the record came from `openRecord`, and fits the schema of a kind with a view. */
+export function viewOf(record: Envelope): KindView | undefined {
   return found.get(record);
 }

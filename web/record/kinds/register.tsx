@@ -6,11 +6,7 @@ import {
   type RegisterBody,
   statusOf,
 } from '../../../src/contract/kinds/register/register.ts';
-import {
-  FIELD_LABELS,
-  REGISTERS,
-  type Register,
-} from '../../../src/contract/kinds/register/vocabulary.ts';
+import { FIELD_LABELS, type Register } from '../../../src/contract/kinds/register/vocabulary.ts';
 import type { RegisterEntry } from '../../api.ts';
 import { useLoading } from '../../ui/loading.ts';
 import { Loaded } from '../../ui/states.tsx';
@@ -25,13 +21,13 @@ interface Props<Body> {
   readonly related: Related;
 }
 
-export const registerViews = REGISTERS.map(
-  (register): KindView<RegisterBody> => ({
+export function registerView(register: Register): KindView<RegisterBody> {
+  return {
     kind: REGISTER_KINDS[register],
     title: ({ body }) => (body.act === 'open' ? body.title : `A ${register} is ${body.status}`),
     View: (props) => <View {...props} register={register} />,
-  }),
-);
+  };
+}
 
 function View({ register, record, related }: ViewProps<RegisterBody> & { register: Register }) {
   const { id, body } = record;

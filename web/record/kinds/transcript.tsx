@@ -1,6 +1,5 @@
 import { useMemo } from 'preact/hooks';
 import { type Transcript, transcriptKind } from '../../../src/contract/kinds/transcript.ts';
-import { textOf } from '../../../src/contract/message.ts';
 import { counted, whole } from '../../ui/figures.ts';
 import { Prose } from '../../ui/text/prose.tsx';
 import type { KindView, ViewProps } from '../kind-view.ts';
@@ -17,18 +16,9 @@ import {
 import { Thread } from '../parts/thread.tsx';
 import { entriesOf } from '../transcript/entries.tsx';
 import { Gradings, Particulars, Scores } from '../transcript/margin.tsx';
+import { titleOf } from '../transcript/title.ts';
 
-export const transcriptView: KindView<Transcript> = { kind: transcriptKind, title, View };
-
-const TITLE_LENGTH = 90;
-
-/** How it opens, since a transcript has no name. */
-function title({ body }: { body: Transcript }): string {
-  const asked = body.messages.find(({ role }) => role === 'user');
-  const words = (asked ? textOf(asked) : '').slice(0, 1000).trim().replace(/\s+/g, ' ');
-  if (words.length <= TITLE_LENGTH) return words || 'A transcript';
-  return `${words.slice(0, TITLE_LENGTH).replace(/ \S*$/, '')}…`;
-}
+export const transcriptView: KindView<Transcript> = { kind: transcriptKind, title: titleOf, View };
 
 function View({ record: { body }, related }: ViewProps<Transcript>) {
   const entries = useMemo(() => entriesOf(body), [body]);

@@ -1,5 +1,6 @@
 import type { Attempt } from '../../../src/contract/attempt.ts';
 import { FINISHES } from '../../../src/contract/endings.ts';
+import { drawMarkdown } from '../../ui/text/markdown.tsx';
 import { Prose } from '../../ui/text/prose.tsx';
 import { durationOf, momentOf, tokensOf } from './facts.tsx';
 import { Paged } from './paged.tsx';
@@ -33,7 +34,7 @@ function AttemptView({ attempt, number }: { attempt: Attempt; number: number }) 
       {failure?.partialText && (
         <>
           <p class="small quiet">What had arrived by then</p>
-          <Prose text={failure.partialText} />
+          <Prose text={failure.partialText} as={drawMarkdown} />
         </>
       )}
     </div>

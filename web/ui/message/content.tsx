@@ -3,6 +3,7 @@ import { useState } from 'preact/hooks';
 import type { Content } from '../../../src/contract/message.ts';
 import { isStandIn } from '../../../src/contract/withheld/stand-in.ts';
 import { Fold } from '../fold.tsx';
+import { drawMarkdown } from '../text/markdown.tsx';
 import type { Mark } from '../text/marks.tsx';
 import { Prose } from '../text/prose.tsx';
 import { MediaView } from './media.tsx';
@@ -35,7 +36,7 @@ export function Contents({ contents, ...props }: Props & { contents: readonly Co
 
 function ContentView({ content, isRaw, marks, resultOf }: Props & { content: Content }) {
   if (isStandIn(content)) return <p class="message-withheld">Withheld by the publisher</p>;
-  const as = isRaw ? 'code' : 'markdown';
+  const as = isRaw ? 'code' : drawMarkdown;
   switch (content.type) {
     case 'text':
       return <Prose text={content.text} as={as} marks={marks} />;

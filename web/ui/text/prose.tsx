@@ -1,6 +1,6 @@
 import { useMemo, useState } from 'preact/hooks';
 import { whole } from '../figures.ts';
-import { drawMarkdown } from './markdown.tsx';
+import type { drawMarkdown } from './markdown.tsx';
 import { type Mark, marked } from './marks.tsx';
 import './prose.css';
 
@@ -11,17 +11,20 @@ const NO_MARKS: readonly Mark[] = [];
 
 interface Props {
   readonly text: string;
-  /** `markdown` by default. `plain` keeps the serif, and `code` shows every character as it is. */
-  readonly as?: 'markdown' | 'plain' | 'code';
+  /**
+   * `plain` keeps the serif, and `code` shows every character as it is. Markdown's parser is handed
+   * in, so that a page with none does not fetch it.
+   */
+  readonly as: 'plain' | 'code' | typeof drawMarkdown;
   readonly marks?: readonly Mark[] | undefined;
 }
 
 /** Anyone's text. It never runs and loads nothing. */
-export function Prose({ text, as = 'markdown', marks = NO_MARKS }: Props) {
+export function Prose({ text, as, marks = NO_MARKS }: Props) {
   const [limit, setLimit] = useState(FIRST_CHARACTERS);
   const shown = text.slice(0, limit);
   const drawn = useMemo(
-    () => (as === 'markdown' ? drawMarkdown(shown, marks) : undefined),
+    () => (typeof as === 'function' ? as(shown, marks) : undefined),
     [shown, as, marks],
   );
   return (
