@@ -198,6 +198,21 @@ test('of 10,000 messages only a few are drawn, and a link reaches the last', asy
   expect(await page.locator('.message').count()).toBeLessThan(100);
 });
 
+test('a reader who leaves a linked message keeps what was opened in it', async (context) => {
+  const texts = Array.from({ length: 50 }, (_, n) => `Message **${n}**.`);
+  const [{ id }] = await sealAll((await everyKind()).archive, [transcript(texts)]);
+  const { page } = await open(context, `/records/${id}#m45`);
+  await page.locator('#m45').getByRole('button', { name: 'Raw' }).click();
+  await page.evaluate(
+    () =>
+      new Promise((resolve) => {
+        addEventListener('hashchange', () => requestAnimationFrame(resolve));
+        location.assign('#lineage');
+      }),
+  );
+  expect(await textOf(page.locator('#m45'))).toContain('Message **45**.');
+});
+
 test('a result of very many runs asks before its bundle is fetched', async (context) => {
   const { ids } = await everyKind();
   const { page, json } = await open(context, '/verify');

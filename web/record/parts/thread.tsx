@@ -30,7 +30,7 @@ export function Thread({ entries }: { entries: readonly Entry[] }) {
   const last = entries.at(-1)?.messages[0];
 
   const [drawn, setDrawn] = useState(AT_ONCE);
-  const isFilling = target === undefined && drawn < Math.min(STEP, entries.length);
+  const isFilling = drawn < Math.min(STEP, entries.length);
   useEffect(() => {
     if (isFilling) setDrawn(drawn + AT_ONCE);
   }, [isFilling, drawn]);
@@ -55,7 +55,7 @@ export function Thread({ entries }: { entries: readonly Entry[] }) {
           <a href={`#${anchor(entries[0]?.messages[0] ?? 0)}`}>Go to the start</a>
         </p>
       )}
-      {entries.slice(start, isFilling ? drawn : end).map((entry, i) => (
+      {entries.slice(start, isFilling && target === undefined ? drawn : end).map((entry, i) => (
         <Drawn key={start + i} entry={entry} />
       ))}
       {end < entries.length && (
