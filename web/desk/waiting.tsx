@@ -69,7 +69,7 @@ function Lists({ overview }: { overview: Overview }) {
 function Rows({ rows }: { rows: readonly ItemRow[] }) {
   if (rows.length === 0) return null;
   return (
-    <ul class="entries">
+    <ul class="bare entries">
       {rows.map((row) => (
         <li key={row.id}>
           <div>

@@ -25,7 +25,7 @@ export function ForkView({ fork: { topic, situation, responses }, choice, about 
     some.map((message) => <MessageView key={message.index} message={message} />);
   return (
     <>
-      <section class="judge-situation">
+      <section class="measure judge-situation">
         <h2>The situation</h2>
         {topic !== null && (
           <>

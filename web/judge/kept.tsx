@@ -29,7 +29,7 @@ export function Kept({ judgments, onForget }: Props & { onForget(): void }) {
     if (confirm('Delete this key and its judgments? Files that you saved stay valid.')) onForget();
   };
   return (
-    <section class="judge-kept">
+    <section class="measure judge-kept">
       <h2>On this device: {counted(judgments.length, 'judgment')}</h2>
       <p class="quiet">
         To hand them in, save the file and send it to whoever keeps this archive. They run{' '}

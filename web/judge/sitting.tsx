@@ -48,13 +48,13 @@ export function Sitting({ pair: { fork, shown }, onKept, onNext }: Props) {
       {judgment ? (
         <Signed judgment={judgment} onNext={onNext} />
       ) : (
-        <form class="judge-form" onSubmit={(event) => sign(event, event.currentTarget)}>
+        <form class="measure judge-form" onSubmit={(event) => sign(event, event.currentTarget)}>
           <fieldset>
             <legend>
               <h2>Your judgment</h2>
             </legend>
             {Choice.options.map((one) => (
-              <label key={one}>
+              <label key={one} class="tick">
                 <input type="radio" name="choice" required onChange={() => setChoice(one)} />
                 {CHOICES[one]}
               </label>
@@ -99,7 +99,7 @@ function Signed({ judgment, onNext }: { judgment: Judgment; onNext(): void }) {
   const heading = useRef<HTMLHeadingElement>(null);
   useEffect(() => heading.current?.focus(), []);
   return (
-    <section class="judge-form">
+    <section class="measure judge-form">
       <h2 ref={heading} tabIndex={-1}>
         Signed: {CHOICES[judgment.choice].toLowerCase()}
       </h2>

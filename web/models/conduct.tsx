@@ -67,7 +67,7 @@ function Conditions({ model, conduct }: Omit<Props, 'place'>) {
       <h3>
         <bdi>{task ?? instrument ?? 'No instrument named'}</bdi> <span class="tag">{type}</span>
       </h3>
-      <ul>
+      <ul class="bare small quiet">
         <li>{counted(records, 'record')}</li>
         {facts.map((fact) => fact && <li key={fact}>{fact}</li>)}
         <li>

@@ -14,7 +14,7 @@ const COLUMNS: readonly Column<ModelAccount>[] = [
   {
     name: 'Model',
     cell: ({ model }) => (
-      <a class="models-link" href={modelPath(model)}>
+      <a class="title-link models-link" href={modelPath(model)}>
         <ModelName model={model} />
       </a>
     ),

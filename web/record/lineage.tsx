@@ -43,9 +43,9 @@ function Group({ name, group: { type, total, records } }: { name: string; group:
       <h3 class="label">
         {name} · {type}
       </h3>
-      <ul>
+      <ul class="bare">
         {records.map(({ id, title, state }) => (
-          <li key={id}>
+          <li key={id} class="one-line">
             <a href={`/records/${id}`}>
               <code>{id.slice(0, 8)}</code>
             </a>{' '}

@@ -44,7 +44,7 @@ export function Standing({ fetched: { bundle, trouble }, pinned, isOpen, onPin, 
       >
         {() => (
           <>
-            <p class="small record-narrow">
+            <p class="small measure">
               <Honesty />
             </p>
             {form}

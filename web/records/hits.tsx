@@ -6,7 +6,7 @@ import { marked } from '../ui/text/marks.tsx';
 export function Hits({ hits }: { hits: readonly Hit[] }) {
   const records = new Map(hits.map(({ id, record }) => [id, record]));
   return (
-    <ul class="record-rows">
+    <ul class="bare">
       {[...records.values()].map((record) => (
         <RecordRow key={record.id} record={record}>
           {hits

@@ -20,7 +20,7 @@ export function Results({ question, answer }: Props) {
       {question.q ? (
         <Hits hits={hits} />
       ) : (
-        <ul class="record-rows">
+        <ul class="bare">
           {records.map((record) => (
             <RecordRow key={record.id} record={record} />
           ))}

@@ -18,7 +18,7 @@ export function Legend({ scene, chosen, onChoose }: Props) {
   const shown = useMemo(() => new Set(commonest(model, models.length, MOST)), [scene]);
   const names = models.filter((name, place) => shown.has(place) || name === chosen);
   return (
-    <ul class="scene-legend" aria-label="Models">
+    <ul class="bare toggles scene-legend" aria-label="Models">
       {names.map((name) => (
         <li key={name}>
           <button

@@ -41,7 +41,7 @@ export function FrontPage() {
             {latest.items.length > 0 && (
               <section class="scene-latest">
                 <h2>Sealed last</h2>
-                <ul class="record-rows">
+                <ul class="bare">
                   {latest.items.map((record) => (
                     <RecordRow key={record.id} record={record} />
                   ))}

@@ -29,7 +29,7 @@ export function SceneView({ scene }: { scene: Scene }) {
           {arrangement &&
             `Each is a point, coloured by its first model and ${arrangement.reading}.`}
         </p>
-        <fieldset>
+        <fieldset class="toggles">
           <legend class="unseen">Arrange by</legend>
           {ORDERS.map((by) => (
             <button
@@ -90,7 +90,11 @@ function CaptionView({ x, y, width, text, count, href, isEvidence, isTick }: Cap
   const style = { left: `${x - width / 2}px`, top: `${y}px`, width: `${width}px` };
   return (
     <p class="scene-caption" data-tick={isTick} data-roomy={width > 200} style={style}>
-      <Words {...(href && { href, title: text })} dir="auto" data-evidence={isEvidence}>
+      <Words
+        {...(href && { href, title: text, class: 'title-link' })}
+        dir="auto"
+        data-evidence={isEvidence}
+      >
         {breakable(text)}
       </Words>
       {count !== undefined && whole(count)}

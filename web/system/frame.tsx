@@ -49,7 +49,7 @@ export function Section({ title, id, children }: SectionProps) {
 
 export function Paths({ of }: { of: readonly string[] }) {
   return (
-    <p class="about-paths">
+    <p class="small quiet about-paths">
       {of.map((path) => (
         <code key={path}>{path}</code>
       ))}

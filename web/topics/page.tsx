@@ -53,7 +53,7 @@ function columnsUpTo(most: number): Column<Topic>[] {
       name: 'Topic',
       cell: ({ topic, types }) => (
         <>
-          <a class="evidence" dir="auto" href={addressOf('/records', { topic })}>
+          <a class="evidence title-link" dir="auto" href={addressOf('/records', { topic })}>
             {topic.trim() || 'Untitled'}
           </a>
           {Object.keys(types).flatMap((type) => [

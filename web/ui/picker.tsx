@@ -56,7 +56,7 @@ export function Picker({ purpose, type: fixed, onPick }: Props) {
               )}
             </Empty>
           ) : (
-            <ul class="record-rows picker-found">
+            <ul class="bare picker-found">
               {records.slice(0, SHOWN).map((record) => (
                 <li key={record.id} class="record-row">
                   <RecordBrief record={record} />

@@ -13,7 +13,7 @@ interface Props {
   readonly children?: ComponentChildren;
 }
 
-/** An item of a `<ul class="record-rows">`. */
+/** An item of a `<ul class="bare">`. */
 export function RecordRow({ record, children }: Props) {
   return (
     <li class="record-row">
@@ -29,7 +29,7 @@ export function RecordBrief({ record }: { record: RecordSummary }) {
   const time = record.occurredAt ?? record.loggedAt;
   return (
     <div class="record-brief">
-      <a class="evidence" dir="auto" href={`/records/${id}`}>
+      <a class="evidence title-link" dir="auto" href={`/records/${id}`}>
         {title?.trim() || `Untitled ${type}`}
       </a>
       <p>
@@ -41,7 +41,7 @@ export function RecordBrief({ record }: { record: RecordSummary }) {
           <ModelName key={model} model={model} />
         ))}
         {models.length > MODELS_SHOWN && <span>and {models.length - MODELS_SHOWN} more</span>}
-        {topic && topic !== title && <bdi class="record-brief-topic">{topic}</bdi>}
+        {topic && topic !== title && <bdi class="one-line record-brief-topic">{topic}</bdi>}
         {!!messages && <span>{counted(messages, 'message')}</span>}
         <time dateTime={time} title={time}>
           {dayOf(time)}

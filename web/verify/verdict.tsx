@@ -63,7 +63,7 @@ export function VerdictReport({ verification }: Props) {
 
 function Checks({ checks }: { checks: readonly Check[] }) {
   return (
-    <ul class="verdict-rows">
+    <ul class="bare verdict-rows">
       {checks.map(({ code, status, detail }) => (
         <li data-status={status}>
           <b>{status}</b>
@@ -80,7 +80,7 @@ function Statements({ title, items }: { title: string; items: readonly string[] 
     <div class="verdict-statements">
       <h2 class="label">{title}</h2>
       {items.length === 0 && <p>Nothing.</p>}
-      <ul>
+      <ul class="bare">
         {items.map((item) => (
           <li>{item}</li>
         ))}

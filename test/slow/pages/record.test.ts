@@ -268,6 +268,6 @@ test('a review is shown as it was written, and leads to its answer and back', as
   await page.getByRole('link', { name: /: answered$/ }).click();
   await page.getByRole('heading', { name: 'The answer' }).waitFor();
   await page.getByText('Nothing has been added to this entry.').waitFor();
-  await page.locator('.record-narrow').getByRole('link', { name: 'On the verifier' }).click();
+  await page.locator('.record .measure').getByRole('link', { name: 'On the verifier' }).click();
   await page.getByRole('heading', { name: 'The review, verbatim' }).waitFor();
 });

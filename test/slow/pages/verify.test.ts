@@ -167,6 +167,12 @@ test('a withheld bundle reads the same on the page, which marks each place', asy
   expect(await page.locator('.verdict-withheld').textContent()).toContain('In message 1;');
   expect(await page.locator('#m1 .message-withheld').count()).toBe(1);
   await expectAccessible(page);
+
+  const leftOf = async (locator) => Math.round((await locator.boundingBox()).x);
+  const lists = page.locator('.verdict-statements');
+  expect(await leftOf(lists.nth(3).locator('li').last())).toBe(await leftOf(lists.nth(2)));
+  await page.setViewportSize({ width: 360, height: 740 });
+  expect(await leftOf(page.locator('.verdict > p'))).toBe(await leftOf(lists.first()));
 });
 
 test('from disk, a person drops a bundle, pins a key, adds rules, and reads only what was checked', async (context) => {

@@ -28,7 +28,7 @@ export function Drawing({ lineage, onTrace }: Props) {
           style={styleOf(rail, lanes)}
         />
       ))}
-      <ol aria-label="Lineage" style={{ gridRow: `1 / span ${rows.length}` }}>
+      <ol class="bare" aria-label="Lineage" style={{ gridRow: `1 / span ${rows.length}` }}>
         {rows.map((row, place) => (
           <li
             key={row.records[0]?.id}

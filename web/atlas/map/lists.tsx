@@ -17,11 +17,11 @@ export function Regions({ chart, onChoose }: { chart: Chart; onChoose(region: nu
   const paging = pagingOf(chart.regions.length, PAGE.regions, page);
   return (
     <>
-      <ul class="atlas-regions">
+      <ul class="bare atlas-regions">
         {itemsOn(paging, [...chart.regions.entries()]).map(([place, region]) => (
           <li key={place}>
             <button type="button" onClick={() => onChoose(place)}>
-              <bdi>{titleOf(chart, region)}</bdi> <span>{whole(region.size)}</span>
+              <bdi class="one-line">{titleOf(chart, region)}</bdi> <span>{whole(region.size)}</span>
             </button>
           </li>
         ))}
@@ -44,7 +44,7 @@ export function Selected({ chart, points }: { chart: Chart; points: readonly num
       <Pager {...paging} noun="conversation" onPage={(to) => adjust({ page: to + 1 })} />
       <Loaded loading={loading} what="the records">
         {(records) => (
-          <ul class="record-rows">
+          <ul class="bare">
             {records.map((record) => (
               <RecordRow key={record.id} record={record} />
             ))}

@@ -71,12 +71,12 @@ export function MapView({ chart, scene }: { chart: Chart; scene: Scene }) {
         </header>
         <div class="atlas-list">
           {region && (
-            <p class="atlas-terms">
+            <p class="one-line atlas-terms">
               {chart.by === 'topic' ? 'On' : 'Around'} <bdi>{titleOf(chart, region)}</bdi>
             </p>
           )}
           {model && (
-            <p class="atlas-terms">
+            <p class="one-line atlas-terms">
               <ModelName model={model} />
             </p>
           )}

@@ -66,7 +66,7 @@ export function Names(props: Props) {
   return (
     <div class="atlas-names" aria-hidden="true">
       {placed.map(({ place, text, x, y }) => (
-        <bdi key={place} style={{ left: `${x}px`, top: `${y}px` }}>
+        <bdi key={place} class="one-line" style={{ left: `${x}px`, top: `${y}px` }}>
           {text}
         </bdi>
       ))}

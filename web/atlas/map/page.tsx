@@ -71,7 +71,7 @@ function Charted({ scene, meaning }: { scene: Scene; meaning: Meaning }) {
             )}
           </p>
           {atlas && (
-            <fieldset>
+            <fieldset class="toggles">
               <legend class="unseen">Arrange by</legend>
               {option('meaning', 'By meaning')}
               {option('topic', 'By topic and model')}

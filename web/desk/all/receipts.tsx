@@ -58,7 +58,7 @@ export function Receipts({ rows, reread }: Props) {
       ) : (
         <>
           <p class="quiet small">Titles, runs and verdicts are as the agents reported them.</p>
-          <ol class="entries">
+          <ol class="bare entries">
             {rows.map((row) => (
               <ReceiptRow
                 key={row.asOf}

@@ -10,7 +10,7 @@ interface Props {
 
 export function Ledger({ ledger, name }: Props) {
   return (
-    <ol class="entries">
+    <ol class="bare entries">
       {ledger.map(({ item, outcome, code }) => (
         <li key={item}>
           <div>

@@ -66,7 +66,7 @@ function Keys({ overview, onResult }: { overview: Overview; onResult: OnResult }
         <code>--root</code>. Whatever runs as you could replace the whole Desk here, but not that.
       </p>
       <h2>Enrolled keys</h2>
-      <ul class="entries">
+      <ul class="bare entries">
         {overview.keys.map((one) => (
           <KeyRow key={one.fingerprint} enrolled={one} isLast={isLast} onResult={onResult} />
         ))}

@@ -80,7 +80,7 @@ export function FoldOf({ summary, places, children }: FoldProps) {
 
 export function Unspoken({ debate, places }: { debate: Debate; places: readonly number[] }) {
   return (
-    <div class="debate-unspoken">
+    <div class="measure">
       <FoldOf summary={`Stored and not spoken: ${counted(places.length, 'text')}`} places={places}>
         {() => (
           <Paged items={places} noun="text">

@@ -35,7 +35,7 @@ function View({ record: { body, createdAt } }: ViewProps<CensusBody>) {
           Root: body.root && <code>{body.root}</code>,
         }}
       />
-      <div class="record-narrow">
+      <div class="measure">
         <p class="notice">
           This is the keeper's own account. <code>onrecord census</code> takes one of your own.
         </p>

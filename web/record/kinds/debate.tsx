@@ -44,7 +44,7 @@ function View({ record: { body, instrument }, related }: ViewProps<Debate, Debat
       )}
       <h2 class="unseen">The debate</h2>
       <Thread entries={entries} />
-      <p class="debate-end">
+      <p class="measure debate-end">
         {ENDINGS[body.stopReason]}, after {counted(body.turns.length, 'turn')}.
       </p>
     </>

@@ -34,7 +34,7 @@ function View({ record: { body }, related }: ViewProps<Finding, Instrument>) {
           Plan: placeOf(body.planned, related),
         }}
       />
-      <div class="record-narrow">
+      <div class="measure">
         <p class="notice">
           <b>{body.labelledBy === 'model' ? 'Model-labelled.' : 'Rule-labelled.'}</b> No person made
           or checked this finding.{' '}

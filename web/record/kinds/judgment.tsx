@@ -34,7 +34,7 @@ function View({ record: { body }, related }: ViewProps<Judgment>) {
           'Signed by the key': <code>{body.key.slice(0, 16)}…</code>,
         }}
       />
-      <div class="record-narrow">
+      <div class="measure">
         <p class="notice">
           A signature shows that a device's key signed this, and not that a human did.
         </p>

@@ -48,7 +48,7 @@ function View({ register, record, related }: ViewProps<RegisterBody> & { registe
           Cites: cites.length > 0 && cites,
         }}
       />
-      <div class="record-narrow">
+      <div class="measure">
         {body.act === 'open' ? (
           <Said register={register} body={body} />
         ) : (

@@ -64,7 +64,7 @@ export function Means({ result: { statistics, measures }, names }: Props) {
           },
         ]}
       />
-      <p class="small quiet record-narrow">
+      <p class="small quiet measure">
         An interval is the mean ± 1.96 standard errors, with the epochs of one case counted as one
         draw. With few cases it is too narrow.{' '}
         {isBounded && 'The band is where the mean could be if the unscored runs had scores.'}

@@ -7,5 +7,5 @@ import { titleOf } from '../transcript/title.ts';
 export function Opening({ related, id }: { related: Related; id: string | null | undefined }) {
   const run = useRelated(related, transcriptKind, id && related.holds?.(id) ? id : undefined);
   const words = run.state === 'ready' && run.value && titleOf(run.value);
-  return <bdi class="record-opening">{words}</bdi>;
+  return <bdi class="one-line record-opening">{words}</bdi>;
 }

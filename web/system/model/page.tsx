@@ -33,7 +33,7 @@ export function SystemPage() {
         </Section>
       ))}
       <Section title="Across them all">
-        <ul class="about-list">
+        <ul class="bare about-list">
           {CONCERNS.map(({ name, promise, sources, enforcers }) => (
             <li key={name}>
               <strong>{name}.</strong> {promise}
@@ -50,7 +50,7 @@ export function SystemPage() {
         <KeptCards of={VIEWS} />
       </Section>
       <Section title="Rules">
-        <ul class="about-list">
+        <ul class="bare about-list">
           {RULES.map(({ promise, enforcers }) => (
             <li key={promise}>
               {promise}
@@ -68,7 +68,7 @@ export function SystemPage() {
 
 function KeptCards({ of }: { of: readonly Kept[] }) {
   return (
-    <ul class="about-cards">
+    <ul class="bare about-cards">
       {of.map(({ name, note, sources }) => (
         <li key={name}>
           <strong>{name}</strong>

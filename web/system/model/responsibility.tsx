@@ -10,7 +10,7 @@ export function Promises({ of }: { of: Responsibility }) {
 
 export function Parts({ of: { parts } }: { of: Responsibility }) {
   return (
-    <ul class="about-cards">
+    <ul class="bare about-cards">
       {parts.map((part) => (
         <li key={part.name}>
           <strong>{part.name}</strong>{' '}
@@ -29,7 +29,7 @@ export function Parts({ of: { parts } }: { of: Responsibility }) {
 
 export function Enforcers({ of }: { of: readonly Enforcer[] }) {
   return (
-    <ul class="about-enforcers">
+    <ul class="bare small quiet">
       {of.map(({ kind, file, name }) => (
         <li key={name}>
           {kind === 'test' ? 'The test' : 'The import rule'} “{name.replaceAll('%s', '…')}”, in{' '}

@@ -49,7 +49,7 @@ export function History({ layer }: { layer: Layer }) {
         ) : (
           <Paged items={events} noun="event">
             {(shown) => (
-              <ol class="about-list">
+              <ol class="bare about-list">
                 {shown.map(({ id, register, status, loggedAt, title }) => (
                   <li key={id}>
                     <span class="quiet">{dayOf(loggedAt)}</span> <span class="tag">{register}</span>{' '}

@@ -53,7 +53,7 @@ function Doors({ layer, children }: { layer: Layer; children: ComponentChildren 
   ];
   return (
     <>
-      <fieldset class="readout-doors" aria-label={`${LAYER_GUIDES[layer].name}: its doors`}>
+      <fieldset class="toggles readout-doors" aria-label={`${LAYER_GUIDES[layer].name}: its doors`}>
         {DOORS.map((name, at) => (
           <button key={name} type="button" aria-pressed={at === open} onClick={() => setOpen(at)}>
             {name}

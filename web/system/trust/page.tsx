@@ -17,7 +17,7 @@ export function TrustPage() {
   return (
     <About title="Trust" lead={lead}>
       <Section title="You can rely on">
-        <ul class="about-cards">
+        <ul class="bare about-cards">
           {RELIABLE.map(({ code, claim, given }) => (
             <li key={code}>
               <strong>{claim}</strong>
@@ -27,7 +27,7 @@ export function TrustPage() {
         </ul>
       </Section>
       <Section title="You cannot rely on">
-        <ul class="about-cards">
+        <ul class="bare about-cards">
           {UNRELIABLE.map(({ code, claim, because }) => (
             <li key={code}>
               <strong>{claim}</strong>

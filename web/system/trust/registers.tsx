@@ -34,7 +34,7 @@ export function Registers() {
               ) : (
                 <Paged items={entries} noun={register}>
                   {(shown) => (
-                    <ul class="about-list">
+                    <ul class="bare about-list">
                       {shown.map((entry) => (
                         <Entry key={entry.id} register={register} entry={entry} />
                       ))}

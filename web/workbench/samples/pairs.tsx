@@ -29,7 +29,7 @@ export function Pairs({ pairs }: { pairs: readonly Pair[] }) {
 
   return (
     <>
-      <fieldset class="bench-standings">
+      <fieldset class="toggles bench-standings">
         <legend class="unseen">Which cases to show</legend>
         {groups.map(({ name, title, places: { length } }) => (
           <button

@@ -87,7 +87,7 @@ function Compared({ a, b }: Record<Side, Source>) {
       </div>
       {!isOneResult && <Instruments a={a.plan} b={b.plan} />}
       <h2>Case by case</h2>
-      <p class="quiet bench-note">
+      <p class="quiet measure">
         {isOneResult
           ? 'Both sides are of one result, which says what the case of each run was.'
           : 'Two cases are paired if they ask the same and expect the same, wherever they stand.'}{' '}
@@ -95,12 +95,12 @@ function Compared({ a, b }: Record<Side, Source>) {
         {first.measure !== second.measure && <b> The two measures have different names.</b>}
       </p>
       {!isOneResult && (
-        <label class="small">
+        <label class="tick small">
           <input
             type="checkbox"
             checked={byId}
             onChange={() => change({ ...FROM_THE_TOP, by: byId ? undefined : 'id' })}
-          />{' '}
+          />
           The prompt was reworded, so pair the rest by their ids
         </label>
       )}

@@ -67,7 +67,7 @@ function Bars({ data, label }: { data: readonly Datum[]; label: string }) {
       <div class="bench-bars" role="img" aria-label={label}>
         {shown.map(([name, value]) => (
           <>
-            <bdi>{String(name ?? 'NULL').slice(0, 200)}</bdi>
+            <bdi class="one-line">{String(name ?? 'NULL').slice(0, 200)}</bdi>
             <span>{value === null ? 'NULL' : FIGURE.format(Number(value))}</span>
             <div>{value !== null && <div style={barOf(Number(value))} />}</div>
           </>
