@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 const shared = { setupFiles: ['test/setup.ts'], hookTimeout: 120_000 };
@@ -5,7 +6,7 @@ const shared = { setupFiles: ['test/setup.ts'], hookTimeout: 120_000 };
 export default defineConfig({
   test: {
     // Much of a test's time is spent waiting for a disk or a child process.
-    maxWorkers: '100%',
+    maxWorkers: availableParallelism() + 1,
     projects: [
       {
         test: {
