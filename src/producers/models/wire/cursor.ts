@@ -68,15 +68,17 @@ export class Cursor {
   }
 
   #child(name: string): Cursor {
-    this.#children ??= new Map();
-    let child = this.#children.get(name);
-    if (child === undefined) {
-      const { value } = this;
-      const has = typeof value === 'object' && value !== null && Object.hasOwn(value, name);
-      const step = name.replaceAll('~', '~0').replaceAll('/', '~1');
-      child = new Cursor(has ? Reflect.get(value, name) : undefined, `${this.path}/${step}`);
-      this.#children.set(name, child);
+    const known = this.#children?.get(name);
+    if (known !== undefined) return known;
+    const { value } = this;
+    const path = `${this.path}/${name.replaceAll('~', '~0').replaceAll('/', '~1')}`;
+    // Most of what a mapping asks for is absent, and there is nothing to remember of that.
+    if (typeof value !== 'object' || value === null || !Object.hasOwn(value, name)) {
+      return new Cursor(undefined, path);
     }
+    const child = new Cursor(Reflect.get(value, name), path);
+    this.#children ??= new Map();
+    this.#children.set(name, child);
     return child;
   }
 }
