@@ -86,6 +86,14 @@ test('a bad key stops the plan, and the message names the fix', async () => {
   expect(stderr).toMatch(/Wrong key\.\nCheck the provider's API key.*0 of 12 runs/s);
 });
 
+test('a refused setting stops the plan, and the message says what changing it does', async () => {
+  const error = '`temperature` is deprecated for this model.';
+  const user = await userWithTask({ script: () => ({ status: 400, error }) });
+  const { code, stderr } = await user.run(...user.command);
+  expect(code).toBe(1);
+  expect(stderr).toMatch(/deprecated.*0 of 12 runs.*Another model or setting makes a new plan/s);
+});
+
 test('a published log with one result shows the other tries of the same test', async () => {
   const user = await userWithTask({ cases: 2 });
   const first = (await user.run(...user.command, '--json')).json();

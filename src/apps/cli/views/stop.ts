@@ -34,10 +34,12 @@ function describeCap(capUsd: number, countedUsd: number, worstUsd: number): stri
 export function describeStop(stop: Stop, outcome: Outcome, capUsd = 0): string[] {
   const { plan, sealed, runs, countedUsd } = outcome;
   const how = stop.reason === 'cost-cap' ? ' with a higher --max-cost' : '';
+  const isOfTheRequest = stop.reason === 'provider-refused' && stop.failure.code === 'bad-request';
   return [
     ...(stop.reason === 'provider-refused' ? describeRefusal(stop) : []),
     ...(stop.reason === 'cost-cap' ? describeCap(capUsd, countedUsd, stop.worstUsd) : []),
     `The plan ${plan.id} has stopped, with ${whole(sealed)} of ${count(runs, 'run')} sealed.`,
     `Run the same command${how} to go on, or add --conclude to seal a result without the rest.`,
+    ...(isOfTheRequest ? ['Another model or setting makes a new plan.'] : []),
   ];
 }
