@@ -40,7 +40,9 @@ export default defineConfig({
           sequence: { groupOrder: 1 },
         },
       },
-      { test: { ...shared, name: 'freeze', include: ['test/freeze*.ts'], testTimeout: 120_000 } },
+      {
+        test: { ...shared, name: 'freeze', include: ['test/freeze/add.ts'], testTimeout: 120_000 },
+      },
     ],
   },
 });

@@ -7,7 +7,7 @@ import { newUser } from './cli.ts';
 
 const FOLDER = resolve(import.meta.dirname, '../reference');
 
-test('every frozen bundle keeps its verdict, and the frozen archive is sound', async () => {
+test('every frozen bundle keeps its verdict, and the archive and the mirror are sound', async () => {
   const { code, json } = await newUser().run('references', FOLDER, '--json');
   const { references } = json();
   expect(references.filter(({ expected, found }) => expected !== found)).toEqual([]);
@@ -15,6 +15,9 @@ test('every frozen bundle keeps its verdict, and the frozen archive is sound', a
   expect(new Set(references.map(({ found }) => found))).toEqual(
     new Set(['pass', 'partial', 'unresolved', 'fail', 'sound']),
   );
+  const sound = references.filter(({ found }) => found === 'sound');
+  expect(sound.map(({ path }) => path)).toEqual(['archive', 'mirror']);
+  expect(references.length).toBeGreaterThanOrEqual(38);
 });
 
 test('a bundle that is filed under no verdict does not pass unchecked', async () => {

@@ -1,8 +1,8 @@
 import { once } from 'node:events';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { createRequire } from 'node:module';
-import { join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { chromium } from 'playwright-core';
 import { expect, test } from 'vitest';
 import { newPasskey } from '../authenticator.ts';
@@ -73,4 +73,15 @@ test('Chromium gives the result of the command line, for a bundle that passes an
   const under = (root) => page.evaluate((args) => window.checkFiles(...args), [files, root]);
   expect((await under(at.root)).verdict).toBe('pass');
   expect((await under('a'.repeat(64))).verdict).toBe('fail');
+});
+
+test('Chromium gives every frozen zip its verdict', async (context) => {
+  const page = await openPage(context);
+  const folder = resolve(import.meta.dirname, '../../reference');
+  const zips = readdirSync(folder, { recursive: true }).filter((name) => name.endsWith('.zip'));
+  for (const name of zips) {
+    await page.setInputFiles('#zip', join(folder, name));
+    expect((await page.evaluate(() => window.check('zip'))).verdict, name).toBe(dirname(name));
+  }
+  expect(zips.length).toBeGreaterThanOrEqual(35);
 });

@@ -1,4 +1,4 @@
-// Frozen bundles, in a folder for each verdict, and a frozen archive. They must check out for ever.
+// Frozen bundles, in a folder for each verdict, and frozen archives. They must check out for ever.
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { takeCensus } from '../../archive/census/census.ts';
@@ -9,7 +9,9 @@ import { verifierFor, verifyBundle } from '../../exchange/verify-bundle.ts';
 import { unlessAbsent } from '../../platform/system-error.ts';
 
 const VERDICTS = ['pass', 'partial', 'unresolved', 'fail'];
-const ARCHIVE = 'archive';
+const ARCHIVES = ['archive', 'mirror'];
+/** For files that have no verdict, which a project's own tests read. */
+const OTHER = 'other';
 const SOUND = 'sound';
 
 export interface Reference {
@@ -33,12 +35,14 @@ export async function checkReferences(folder: string): Promise<Reference[]> {
       );
     }
   }
-  if ((await namesIn(folder)).includes(ARCHIVE)) await check(ARCHIVE, SOUND, stateOf);
+  for (const name of await namesIn(folder)) {
+    if (ARCHIVES.includes(name)) await check(name, SOUND, stateOf);
+  }
   if (checked.length > 0) return [...checked, ...(await misfiledIn(folder))];
   throw new OnrecordError(
     'BAD_ARGUMENT',
     `There are no references in ${folder}.`,
-    `Put each bundle in a folder named for its verdict (${VERDICTS.join(', ')}), and an archive in ${ARCHIVE}.`,
+    `Put each bundle in a folder named for its verdict (${VERDICTS.join(', ')}), and an archive in ${ARCHIVES.join(' or ')}.`,
   );
 }
 
@@ -48,7 +52,7 @@ export function isBroken({ expected, found }: Reference): boolean {
 
 /** What a misspelt verdict holds would otherwise go unchecked, and seem to hold. */
 async function misfiledIn(folder: string): Promise<Reference[]> {
-  const known = [...VERDICTS, ARCHIVE];
+  const known = [...VERDICTS, ...ARCHIVES, OTHER];
   return (await readdir(folder, { withFileTypes: true }))
     .filter((entry) => entry.isDirectory() || entry.name.endsWith('.zip'))
     .filter(({ name }) => !name.startsWith('.') && !known.includes(name))

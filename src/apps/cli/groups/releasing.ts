@@ -43,6 +43,6 @@ export function addReleaseCommands(program: Command): void {
   program
     .command('references')
     .description('check that frozen bundles and a frozen archive still give their verdicts')
-    .argument('<folder>', 'with pass/, partial/, unresolved/, fail/ and archive/')
+    .argument('<folder>', 'with pass/, partial/, unresolved/, fail/, archive/ and mirror/')
     .action(action(() => import('../commands/references.ts')));
 }

@@ -66,7 +66,7 @@ export const ASSURANCE: Responsibility = {
     ),
     testIn(
       'test/reference.test.ts',
-      'every frozen bundle keeps its verdict, and the frozen archive is sound',
+      'every frozen bundle keeps its verdict, and the archive and the mirror are sound',
     ),
     testIn(
       'test/slow/pages/verify.test.ts',

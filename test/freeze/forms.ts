@@ -1,29 +1,24 @@
-// `npm run freeze` writes test/frozen/ if it is absent. reference/ has a bundle of each kind, and
-// this has their other forms, with the files that are not bundles.
 import { createHash, generateKeyPairSync, sign } from 'node:crypto';
-import { cpSync, existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
-import { expect, test } from 'vitest';
-import { Keyring } from '../src/archive/keyring.ts';
-import { DiskStore } from '../src/archive/stores/disk.ts';
-import { FOUNDING_CONSTITUTION } from '../src/assurance/desk/constitution.ts';
-import { fingerprintOf } from '../src/assurance/desk/owner-key.ts';
-import { evidenceFile } from '../src/exchange/fork-evidence.ts';
-import { signCheckpoint } from '../src/log/checkpoint.ts';
-import { formatVerifierKey } from '../src/log/note.ts';
-import { nodeCrypto } from '../src/platform/crypto.ts';
-import { writeNote } from '../src/process/bundle-note.ts';
-import { NOTES_REF } from '../src/process/desk/note.ts';
-import { newAuthority } from './authority.ts';
-import { newUser } from './cli.ts';
-import { newDesk } from './desk.ts';
-import { startProviderServer } from './provider-server.ts';
-import { call, startProxyCommand } from './proxy.ts';
-import { newRepository } from './repository.ts';
-import { scratch } from './scratch.ts';
-import { startWitness } from './witness.ts';
-
-const FROZEN = resolve(import.meta.dirname, 'frozen');
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect } from 'vitest';
+import { Keyring } from '../../src/archive/keyring.ts';
+import { DiskStore } from '../../src/archive/stores/disk.ts';
+import { FOUNDING_CONSTITUTION } from '../../src/assurance/desk/constitution.ts';
+import { fingerprintOf } from '../../src/assurance/desk/owner-key.ts';
+import { evidenceFile } from '../../src/exchange/fork-evidence.ts';
+import { signCheckpoint } from '../../src/log/checkpoint.ts';
+import { formatVerifierKey } from '../../src/log/note.ts';
+import { nodeCrypto } from '../../src/platform/crypto.ts';
+import { writeNote } from '../../src/process/bundle-note.ts';
+import { NOTES_REF } from '../../src/process/desk/note.ts';
+import { newAuthority } from '../authority.ts';
+import { newUser } from '../cli.ts';
+import { newDesk } from '../desk.ts';
+import { startProviderServer } from '../provider-server.ts';
+import { call, startProxyCommand } from '../proxy.ts';
+import { newRepository } from '../repository.ts';
+import { startWitness } from '../witness.ts';
 
 const TASK = {
   dataset: [{ input: 'Twice 1? Say 2, or choose B.', target: '2' }],
@@ -88,12 +83,11 @@ async function forkOf({ env, writer: { reader } }) {
   return evidenceFile({ key: reader.key, shorter, longer, root: longer.root, proof: [] }).bytes;
 }
 
-test('every other form is frozen', async (context) => {
-  if (existsSync(FROZEN)) return;
+/** The other forms of each kind, their mirror, and the files that are no bundles, of one log. */
+export async function writeForms(out, context) {
   const server = await startProviderServer(reply);
   const user = newUser(server.env);
-  const out = scratch();
-  const keep = (name, content) => writeFileSync(join(out, name), content);
+  const keep = (name, content) => writeFileSync(join(out, 'other', name), content);
   async function made(...args) {
     const { code, stderr, json } = await user.run(...args, '--json');
     expect(code, stderr).toBe(0);
@@ -133,7 +127,6 @@ test('every other form is frozen', async (context) => {
   await bundle(scored, 'pass/scorers.zip');
   await bundle(batch, 'pass/batch.zip');
   await bundle(await resultOf('analyze', recorded), 'pass/heuristics.zip');
-  mkdirSync(join(out, 'partial'));
   const [run] = (await made('show', scored))().body.runs;
   await made('withdraw', run, '--reason', 'personal-data', '--yes', '--no-scan');
   await bundle(scored, 'partial/withdrawn-run.zip');
@@ -149,17 +142,13 @@ test('every other form is frozen', async (context) => {
   const witness = await startWitness('witness.example.org', [reader.key]);
   const authority = newAuthority(context);
   keep('witnesses.txt', `${witness.line}\nquorum witness.example.org\n`);
-  const policy = ['--policy', join(out, 'witnesses.txt')];
+  const policy = ['--policy', join(out, 'other/witnesses.txt')];
   await made('anchor', ...policy, '--tsa', (await authority.serve()).url);
   await bundle(recorded, 'pass/anchored.zip', ...policy);
   keep('witnesses.txt', `${witness.line.replace(/ \S+$/, '')}\nquorum witness.example.org\n`);
   keep('authority.pem', authority.pem);
 
-  const mirror = ['mirror', '--to', join(out, 'archive')];
+  const mirror = ['mirror', '--to', join(out, 'mirror')];
   await made(...mirror, '--type', 'desk-act');
   await made(...mirror, '--add', '--id', recorded);
-  for (const name of ['.gitignore', '.tmp']) {
-    rmSync(join(out, 'archive', name), { recursive: true, force: true });
-  }
-  cpSync(out, FROZEN, { recursive: true });
-});
+}
