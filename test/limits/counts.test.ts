@@ -1,4 +1,5 @@
 // Limits on how much is done at once, kept or listed, past which nothing more is held in memory.
+import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { repair } from '../../src/archive/repair/repair.ts';
 import { S3Store } from '../../src/archive/stores/s3/store.ts';
@@ -6,9 +7,13 @@ import { checkAuthorityChange } from '../../src/assurance/desk/authority.ts';
 import { checkTimes } from '../../src/assurance/desk/receipt.ts';
 import { nodeCrypto } from '../../src/platform/crypto.ts';
 import { ratificationsInNotes } from '../../src/process/desk/note.ts';
+import { auditBranch } from '../../src/process/release/audit.ts';
 import { listRecords } from '../../src/projections/queries/records.ts';
+import { embedPending } from '../../src/projections/vectors/embedding.ts';
+import { beginIndex } from '../../src/projections/vectors/model.ts';
 import { all, newArchive, note, noteKind } from '../archive.ts';
 import { newDesk } from '../desk.ts';
+import { wordEmbedder } from '../embedder.ts';
 import { s3Variables } from '../minio.ts';
 import { newRepository } from '../repository.ts';
 import { listen } from '../static-host.ts';
@@ -88,4 +93,23 @@ test("of many notes, the commit's own and the 20 latest are read", async (contex
   });
   const { ignored } = await ratificationsInNotes(folder, commits[0], 'a'.repeat(64));
   expect(ignored).toHaveLength(1 + 20);
+});
+
+test('a call for embeddings takes 32 texts, and more take more calls', async () => {
+  const { views, seal } = await newViews();
+  await seal(transcript(many(40, (at) => `Message ${at}`)));
+  const sizes = [];
+  const embedder = wordEmbedder({ before: async (texts) => sizes.push(texts.length) });
+  await beginIndex(views, embedder);
+  await embedPending(views, embedder);
+  expect([Math.max(...sizes), embedder.seen.length]).toEqual([32, 40]);
+});
+
+test('an audit names 1,000 bypassed commits, and counts them all', async (context) => {
+  const { folder, git } = newRepository(context, {});
+  const commit = 'commit refs/heads/deploy\ncommitter A <a@example.org> 0 +0000\ndata 0\n';
+  execFileSync('git', ['fast-import', '--quiet'], { cwd: folder, input: commit.repeat(1001) });
+  const deploy = { branch: 'deploy', tip: git('rev-parse', 'deploy') };
+  const { bypassed } = await auditBranch(folder, deploy, { releases: [], ignored: [] });
+  expect([bypassed.count, bypassed.first.length]).toEqual([1001, 1000]);
 });

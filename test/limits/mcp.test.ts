@@ -3,12 +3,14 @@ import { expect, test } from 'vitest';
 import { DiskStore } from '../../src/archive/stores/disk.ts';
 import { newArchive } from '../archive.ts';
 import { candidate } from '../desk.ts';
+import { transcript } from '../views.ts';
+import { sealAll } from '../withdrawal.ts';
 import { cappedUser, listOf, many } from './cap.ts';
 
 /** A server with the Desk's tools. `call` takes arguments as JSON, and gives the answer's text. */
-async function agent() {
+async function agent(drafts = []) {
   const user = cappedUser();
-  await newArchive({ store: new DiskStore(user.archive), env: user.env });
+  await sealAll(await newArchive({ store: new DiskStore(user.archive), env: user.env }), drafts);
   const server = user.start('mcp', '--desk');
   const waiting = [];
   createInterface(server.child.stdout).on('line', (line) => {
@@ -52,6 +54,18 @@ test('a call with too much in it is refused in a few words, and the server goes 
     expect(await call(name, json)).toMatch(/^Input validation error.{0,1000}$/);
   }
   await user.expectOutlasted(server);
+});
+
+test('an answer has 60 rows of statistics or 100 waiting items, and counts the rest', async () => {
+  const { call } = await agent(many(61, (at) => transcript(['Hello'], { model: `m${at}` })));
+  const ask = async (name, json) => JSON.parse(await call(name, json)).untrusted;
+  const { accounts } = await ask('statistics', '{"by":["model"]}');
+  expect([accounts.rows.length, accounts.leftOut]).toEqual([60, 1]);
+
+  const mission = JSON.stringify({ title: 'Mend it', phase: 'merge_wait' });
+  for (let opened = 0; opened < 101; opened++) await call('open_mission', mission);
+  const { waiting, leftOut } = await ask('desk_status', '{}');
+  expect([waiting.length, leftOut]).toEqual([100, 1]);
 });
 
 test('a client that is caught in a loop is refused after 6,000 calls', async () => {
