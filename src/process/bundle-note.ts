@@ -10,7 +10,6 @@ import { hashHex } from '../contract/crypto.ts';
 import { messageOf, OnrecordError } from '../contract/error.ts';
 import { Hex256, type Reference } from '../contract/fields.ts';
 import { parseStrictJson } from '../contract/json.ts';
-import type { Parsed } from '../contract/shape.ts';
 import { bundleFiles } from '../exchange/build-bundle.ts';
 import { verifierFor } from '../exchange/verify-bundle.ts';
 import { fromUtf8, toUtf8 } from '../log/bytes.ts';
@@ -18,6 +17,7 @@ import { nodeCrypto } from '../platform/crypto.ts';
 import { git } from '../platform/git.ts';
 
 const FORMAT = 'onrecord-note/1';
+const AnyVersion = z.object({ format: z.string().check(z.regex(/^onrecord-note\/\d+$/)) });
 const MAX_NOTE_BYTES = 64 * 2 ** 20;
 /** Each bundle's files are hashed anew, so a small note could otherwise stand for hours of work. */
 const MAX_UNPACKED_LENGTH = 2 ** 30;
@@ -35,6 +35,12 @@ type Bundle = Note['bundles'][number];
 interface Place {
   readonly ref: string;
   readonly commit: string;
+}
+
+/** Why a note or a bundle does not count. One that is undecided may be true all the same. */
+interface Flaw {
+  readonly problem: string;
+  readonly isUndecided: boolean;
 }
 
 export interface Proved extends Reference {
@@ -72,40 +78,59 @@ export async function writeNote(
   await addNote(folder, place, text);
 }
 
-/** The blob of each note under a ref. */
-export async function notesIn(folder: string, ref: string): Promise<string[]> {
+/** Each note under a ref. */
+export async function notesIn(folder: string, ref: string) {
   const listed = await git(folder, ['notes', `--ref=${ref}`, 'list']);
-  return listed.match(/^\w+/gm) ?? [];
+  return [...listed.matchAll(/^(\w+) (\w+)/gm)].map(([, blob = '', commit = '']) => ({
+    blob,
+    commit,
+  }));
 }
 
-/** The records that these notes prove under the root, and why any other does not count. */
+/**
+ * The records that these notes prove under the root, and why any other does not count. `undecided`
+ * has the blobs that hold something which could be neither proved nor disproved.
+ */
 export async function provedInNotes(folder: string, blobs: readonly string[], root: string) {
   const verifier = await verifierFor({ root });
   const ignored = new Set<string>();
+  const undecided = new Set<string>();
   const proved = new Map<string | undefined, Proved>();
+  function ignore(blob: string, sentence: string, { isUndecided }: Flaw) {
+    ignored.add(sentence);
+    if (isUndecided) undecided.add(blob);
+  }
   for (const blob of blobs) {
-    const { value: note, problem } = await readNote(folder, blob);
-    if (problem !== undefined) ignored.add(`The note ${blob} ${problem}.`);
-    for (const bundle of note?.bundles ?? []) {
+    const note = await readNote(folder, blob);
+    if ('problem' in note) {
+      ignore(blob, `The note ${blob} ${note.problem}.`, note);
+      continue;
+    }
+    for (const bundle of note.bundles) {
       if (proved.has(bundle[FILES.record])) continue;
-      try {
-        proved.set(bundle[FILES.record], await provedRecord(bundle, note?.files ?? {}, verifier));
-      } catch (error) {
-        if (!(error instanceof OnrecordError)) throw error;
-        ignored.add(`A bundle does not count. ${messageOf(error)}`);
-      }
+      const found = await provedRecord(bundle, note.files, verifier).catch(asFlaw);
+      if ('problem' in found) ignore(blob, `A bundle does not count. ${found.problem}`, found);
+      else proved.set(bundle[FILES.record], found);
     }
   }
-  return { proved: [...proved.values()], ignored: [...ignored] };
+  return { proved: [...proved.values()], ignored: [...ignored], undecided };
 }
 
-async function readNote(folder: string, blob: string): Promise<Parsed<Note>> {
+function asFlaw(error: unknown): Flaw {
+  if (!(error instanceof OnrecordError)) throw error;
+  return { problem: messageOf(error), isUndecided: error.code === 'BUNDLE_TOO_LARGE' };
+}
+
+async function readNote(folder: string, blob: string): Promise<Note | Flaw> {
+  const tooLarge = { problem: TOO_LARGE, isUndecided: true };
   const size = Number(await git(folder, ['cat-file', '-s', blob]));
-  if (size > MAX_NOTE_BYTES) return { problem: TOO_LARGE };
+  if (size > MAX_NOTE_BYTES) return tooLarge;
   const text = await git(folder, ['cat-file', 'blob', blob]);
-  const note = Note.safeParse(parseStrictJson(toUtf8(text)).value).data;
-  if (note === undefined) return { problem: `is not in the format ${FORMAT}` };
-  return unpacksTooFar(note) ? { problem: TOO_LARGE } : { value: note };
+  const { value } = parseStrictJson(toUtf8(text));
+  const note = Note.safeParse(value).data;
+  if (note !== undefined) return unpacksTooFar(note) ? tooLarge : note;
+  const isUndecided = AnyVersion.safeParse(value).success;
+  return { problem: `is not in the format ${FORMAT}`, isUndecided };
 }
 
 function unpacksTooFar({ bundles, files }: Note): boolean {
@@ -114,7 +139,11 @@ function unpacksTooFar({ bundles, files }: Note): boolean {
 }
 
 /** With a root pinned, nothing passes but what its owner signed. */
-async function provedRecord(bundle: Bundle, texts: Note['files'], verifier: Verifier) {
+async function provedRecord(
+  bundle: Bundle,
+  texts: Note['files'],
+  verifier: Verifier,
+): Promise<Proved | Flaw> {
   const textOf = (name: string) => texts[bundle[name] ?? ''] ?? '';
   const listing = new Listing();
   for (const name of Object.keys(bundle)) listing.add(name, Buffer.byteLength(textOf(name)));
@@ -124,6 +153,6 @@ async function provedRecord(bundle: Bundle, texts: Note['files'], verifier: Veri
     const bytes = await read(FILES.record);
     return { id: record.id, type: record.type, sha256: hashHex(nodeCrypto.sha256, bytes), bytes };
   }
-  const cause = checks.find(({ status }) => status !== 'pass')?.detail ?? verdict;
-  throw new OnrecordError('BAD_BUNDLE', cause, 'Write the note again.');
+  const problem = checks.find(({ status }) => status !== 'pass')?.detail ?? verdict;
+  return { problem, isUndecided: verdict !== 'fail' };
 }

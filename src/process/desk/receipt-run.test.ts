@@ -2,10 +2,11 @@ import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { newDesk } from '../../../test/desk.ts';
 import { newRepository } from '../../../test/repository.ts';
-import { writeNote } from '../bundle-note.ts';
+import { actKind } from '../../contract/kinds/desk/act.ts';
+import { addNote, writeNote } from '../bundle-note.ts';
 import { coverageOf, ratificationsIn } from './coverage.ts';
 import { NOTES_REF, ratificationsInNotes } from './note.ts';
 import { observe } from './observe.ts';
@@ -216,4 +217,35 @@ test('a note carries the proof to a clone, past a squash, and proves no more', a
   fetch();
   expect((await inClone(changed)).ratified).toBe(true);
   expect((await inClone(squashed)).ratified).toBe(false);
+});
+
+test('a note that may hold a newer skeleton fails the check, until it is removed', async (context) => {
+  const { folder, git, commit, ratifyDue, note, root, desk, writer } = await shop(context);
+  const other = { ref: NOTES_REF, commit: git('rev-parse', 'HEAD') };
+  const tip = commit({ 'src/a': '2' });
+  await ratifyDue();
+  await note(tip);
+  const check = async () => coverageOf(folder, tip, await ratificationsInNotes(folder, tip, root));
+  const blocked = {
+    ratified: false,
+    ignored: expect.arrayContaining([expect.stringContaining(`remove ${other.commit}`)]),
+  };
+
+  const { act } = (await desk.read()).skeleton;
+  const versions = [...actKind.versions, ...actKind.versions];
+  const later = vi.spyOn(actKind, 'versions', 'get').mockReturnValue(versions);
+  onTestFinished(() => later.mockRestore());
+  const { reader } = writer;
+  const { type, body } = JSON.parse(Buffer.from(await reader.read(await reader.find(act))));
+  const { entry } = await writer.seal({ type, body, runType: 'test', producer: 'test' });
+  await writeNote(folder, other, [entry.id], { reader, prove: () => writer.publish() });
+  later.mockRestore();
+  expect(await check()).toMatchObject(blocked);
+  await addNote(folder, other, '{"format":"onrecord-note/2"}');
+  expect(await check()).toMatchObject(blocked);
+
+  git('notes', `--ref=${NOTES_REF}`, 'remove', other.commit);
+  expect((await check()).ratified).toBe(true);
+  await addNote(folder, other, 'Looks good to me.');
+  expect((await check()).ratified).toBe(true);
 });

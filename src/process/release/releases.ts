@@ -44,7 +44,7 @@ export async function releasesAtDesk(desk: DeskReader, root?: string): Promise<R
 }
 
 export async function releasesInNotes(folder: string, root: string): Promise<Releases> {
-  const blobs = await notesIn(folder, RELEASE_NOTES);
+  const blobs = (await notesIn(folder, RELEASE_NOTES)).map(({ blob }) => blob);
   const { proved, ignored } = await provedInNotes(folder, blobs, root);
   const releases = proved.flatMap(({ id, sha256, bytes }) => {
     const body = bodyOf(bytes);
