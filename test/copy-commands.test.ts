@@ -2,9 +2,11 @@ import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { DiskStore } from '../src/archive/stores/disk.ts';
+import { Spool } from '../src/producers/recorder/spool.ts';
 import { newArchive, note } from './archive.ts';
 import { newUser } from './cli.ts';
 import { serveFolder } from './static-host.ts';
+import { transcript } from './views.ts';
 import { keysHolding, sealAll, statesIn } from './withdrawal.ts';
 
 const PRIVATE = 'Mira Voss of 14 Alder Lane was treated for a heart condition';
@@ -85,6 +87,27 @@ test('withdraw --label takes only those records, and names one that a crash left
   await store.create(key, Buffer.from(JSON.stringify(labelled('ann'))));
   const short = await user.run(...call);
   expect([short.code, short.json().remnants]).toMatchObject([1, [{ key }]]);
+});
+
+test('withdraw --label says when calls with the labels wait in the spool, and how to reach them', async () => {
+  const { user, store } = await keeper();
+  const spool = new Spool(user.archive, user.env, () => {});
+  const made = { version: 1, createdAt: new Date().toISOString(), commit: 'test' };
+  for (const who of ['ann', 'bob']) {
+    const { body } = transcript([`I am ${who}.`], { labels: { user: who } });
+    await spool.add({ ...made, origin: [who], body });
+  }
+  const call = ['withdraw', '--label', 'user=ann', '--reason', 'personal-data', '--yes'];
+  const warning = expect.stringMatching(/spool has 1 call .*`onrecord recover`/);
+
+  expect(await user.run(...call, '--dry-run')).toMatchObject({ code: 0, stderr: warning });
+  expect(await user.run(...call)).toMatchObject({ code: 1, stderr: warning });
+  await user.run('recover');
+  expect((await user.run(...call)).code).toBe(0);
+  expect(await keysHolding(store, 'I am ann.')).toEqual([]);
+
+  await spool.add({ ...made, version: 2 });
+  expect(await user.run(...call)).toMatchObject({ code: 1, stderr: warning });
 });
 
 test('a published selection shows only what was chosen, and a stranger can mirror it', async () => {

@@ -44,7 +44,7 @@ export async function unloggedWith(reader: ArchiveReader, labels: Labels): Promi
   return keys;
 }
 
-function hasAll(record: unknown, labels: Labels): boolean {
+export function hasAll(record: unknown, labels: Labels): boolean {
   const { body } = (record ?? {}) as { body?: { labels?: Record<string, unknown> } };
   return Object.entries(labels).every(([key, value]) => body?.labels?.[key] === value);
 }

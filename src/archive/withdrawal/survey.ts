@@ -20,6 +20,8 @@ export interface Survey {
 export interface SurveyRequest extends Request {
   /** Chooses the records in place of `ids`. */
   readonly labels?: Labels | undefined;
+  /** Where records with those labels still wait to be sealed. */
+  readonly unsealed?: readonly Remnant[] | undefined;
   readonly withFindings?: boolean | undefined;
   /** How to look for the records that quote the targets. Without it, none are looked for. */
   readonly scan?: Parameters<typeof findMentions>[2];
@@ -38,7 +40,8 @@ export async function survey(reader: ArchiveReader, request: SurveyRequest): Pro
   for await (const page of selectLabelled(reader, { labels }))
     ids.push(...page.map(({ id }) => id));
   // Before the log is followed again, so that a record sealed meanwhile is among these.
-  const unlogged = (await unloggedWith(reader, labels)).map((key) => ({ key, reason: UNLOGGED }));
+  const keys = await unloggedWith(reader, labels);
+  const unlogged = [...keys.map((key) => ({ key, reason: UNLOGGED })), ...(request.unsealed ?? [])];
   if (ids.length > 0) return { ...(await surveyNamed(reader, { ...request, ids })), unlogged };
   if (unlogged.length === 0) {
     throw new OnrecordError(

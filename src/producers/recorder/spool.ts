@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
+import { hasAll, type Labels } from '../../archive/labels.ts';
 import { DiskStore } from '../../archive/stores/disk.ts';
 import type { ArchiveWriter, Sealed } from '../../archive/writer.ts';
 import { messageOf, OnrecordError } from '../../contract/error.ts';
@@ -20,6 +21,10 @@ const Unsealed = z.object({
   body: z.unknown(),
 });
 export type Unsealed = z.infer<typeof Unsealed>;
+
+function parseCall(bytes: Uint8Array): Unsealed | undefined {
+  return Unsealed.safeParse(parseJson(fromUtf8(bytes) ?? '')).data;
+}
 
 export function sealCall(writer: ArchiveWriter, call: Unsealed): Promise<Sealed> {
   const { origin, createdAt, commit, body } = call;
@@ -68,6 +73,18 @@ export class Spool {
     return names;
   }
 
+  /** How many of the calls have these labels, or cannot be read and so may have them. */
+  async countWith(labels: Labels): Promise<number> {
+    let count = 0;
+    for (const name of await this.names()) {
+      const bytes = await this.#files.get(name);
+      if (bytes === undefined) continue;
+      const call = parseCall(bytes);
+      if (call === undefined || hasAll(call, labels)) count += 1;
+    }
+    return count;
+  }
+
   /**
    * Gives each call to `seal`, and removes it afterwards: a crash in between leaves a call whose id
    * is in the log, which is then not sealed again. Rejects if the archive fails.
@@ -101,7 +118,7 @@ export class Spool {
   }
 
   async #sealFile(name: string, bytes: Uint8Array, seal: (call: Unsealed) => Promise<unknown>) {
-    const { data: call } = Unsealed.safeParse(parseJson(fromUtf8(bytes) ?? ''));
+    const call = parseCall(bytes);
     if (call === undefined) return this.#leave(name, 'It is damaged, or from a later release.');
     try {
       await seal(call);

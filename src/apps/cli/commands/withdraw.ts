@@ -1,10 +1,11 @@
 import type { Labels } from '../../../archive/labels.ts';
-import { describeRemnant } from '../../../archive/withdrawal/erase.ts';
+import { describeRemnant, type Remnant } from '../../../archive/withdrawal/erase.ts';
 import { type SurveyRequest, survey } from '../../../archive/withdrawal/survey.ts';
 import { withdraw } from '../../../archive/withdrawal/withdraw.ts';
 import { OnrecordError } from '../../../contract/error.ts';
+import { Spool } from '../../../producers/recorder/spool.ts';
 import { withdrawFromViews } from '../../../projections/withdrawal.ts';
-import { withReader, withWriter } from '../archive-access.ts';
+import { locationOf, withReader, withWriter } from '../archive-access.ts';
 import { canAsk, confirm, unconfirmed } from '../confirm.ts';
 import { namedRecords } from '../named-records.ts';
 import { count, print, printJson, tell, warn } from '../terminal.ts';
@@ -27,7 +28,8 @@ interface Options extends DatabaseOptions {
 const COPY_REMAINS = 1;
 
 export async function run(options: Options, ids: string[]): Promise<number | undefined> {
-  const request = requestOf(options, ids);
+  // The spool comes before the log, so that a call which is sealed meanwhile is found in one.
+  const request = { ...requestOf(options, ids), unsealed: await spooledWith(options) };
   if (options.dryRun) {
     const found = await withReader(options, (reader) => survey(reader, request));
     if (options.json) printJson({ id: null, dryRun: true, ...summarizeSurvey(found) });
@@ -65,6 +67,17 @@ export async function run(options: Options, ids: string[]): Promise<number | und
     }
     return remnants.length + databases.length > 0 ? COPY_REMAINS : undefined;
   });
+}
+
+async function spooledWith(options: Options): Promise<Remnant[]> {
+  if (options.label === undefined) return [];
+  const spool = new Spool(locationOf(options), process.env, warn);
+  const waiting = await spool.countWith(options.label);
+  if (waiting === 0) return [];
+  const reason =
+    `this spool has ${count(waiting, 'call')} that may have the labels, and would be sealed later. ` +
+    'Run `onrecord recover`, and then withdraw again';
+  return [{ key: spool.folder, reason }];
 }
 
 function requestOf(options: Options, ids: string[]): SurveyRequest {
