@@ -5,7 +5,8 @@ import { bundleFiles } from '../src/exchange/build-bundle.ts';
 import { exportResult } from '../src/exchange/export/text.ts';
 import { verifyEvidence } from '../src/exchange/fork-evidence.ts';
 import { releasesAtDesk } from '../src/process/release/releases.ts';
-import { problems } from '../src/projections/queries/problems.ts';
+import { selectSources } from '../src/producers/analyzer/sources.ts';
+import { adviceOn, problems } from '../src/projections/queries/problems.ts';
 import { all, KINDS, newArchive, note } from './archive.ts';
 import { bundleOf, check } from './bundle.ts';
 import { newDesk } from './desk.ts';
@@ -34,6 +35,16 @@ test('the tables say that they leave a later version out', async () => {
   expect((await problems(views)).records).toEqual([
     { id, state: 'unreadable', problem: expect.stringMatching(NEEDS_LATER) },
   ]);
+  const amiss = await problems(views);
+  expect(adviceOn(amiss, 'Repair.')).toBe('Install a later release of onrecord.');
+  expect(adviceOn({ ...amiss, total: 2 }, 'Repair.')).toMatch(/^Install .* Repair\.$/);
+  expect(adviceOn({ ...amiss, later: 0 }, 'Repair.')).toBe('Repair.');
+});
+
+test('a later transcript is not taken for one in which nothing was said', async () => {
+  const archive = await newArchive();
+  await sealLater(archive, transcript(['Hello.']));
+  await expect(selectSources(await readerOf(archive.store), {})).rejects.toThrow(NEEDS_LATER);
 });
 
 test('a later run gets no row with blanks, and a later result no bundle without its runs', async () => {

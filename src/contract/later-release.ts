@@ -12,6 +12,9 @@ export interface Heading {
   readonly version: number;
 }
 
+/** How `laterVersion` ends. */
+export const NEEDS_LATER = 'needs a later release of onrecord';
+
 /** A clause, where the record's type is known and its version is not. */
 export function laterVersion(
   kinds: readonly Kind[],
@@ -19,7 +22,7 @@ export function laterVersion(
 ): string | undefined {
   const known = kinds.find((kind) => kind.type === type)?.versions.length ?? Infinity;
   if (schemaVersion <= known) return undefined;
-  return `it is a ${type} of version ${schemaVersion}, which needs a later release of onrecord`;
+  return `it is a ${type} of version ${schemaVersion}, which ${NEEDS_LATER}`;
 }
 
 export function refuseLaterVersion(kinds: readonly Kind[], record: Envelope): void {

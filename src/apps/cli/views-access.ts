@@ -1,4 +1,4 @@
-import { problems } from '../../projections/queries/problems.ts';
+import { adviceOn, problems } from '../../projections/queries/problems.ts';
 import { Views, type ViewsOptions } from '../../projections/views.ts';
 import type { CommonOptions } from './action.ts';
 import { withReader } from './archive-access.ts';
@@ -32,12 +32,13 @@ export function withViews<T>(
 
 /** Resolves to whether there was anything to warn of. */
 export async function warnOfProblems(views: Views): Promise<boolean> {
-  const { total, records } = await problems(views);
+  const amiss = await problems(views);
+  const { total, records } = amiss;
   if (records[0] === undefined) return false;
   const { id, problem } = records[0];
   warn(
     `This leaves out ${count(total, 'record')} that cannot be read, such as ${id}: ${problem}. ` +
-      'Run `onrecord census`.',
+      adviceOn(amiss, 'Run `onrecord census`.'),
   );
   return true;
 }

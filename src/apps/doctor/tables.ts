@@ -1,5 +1,5 @@
 import type { ArchiveReader } from '../../archive/reader.ts';
-import { problems } from '../../projections/queries/problems.ts';
+import { adviceOn, problems } from '../../projections/queries/problems.ts';
 import { coverage } from '../../projections/vectors/model.ts';
 import { Views, type ViewsOptions } from '../../projections/views.ts';
 import { type Examination, failure, ok, warning } from './finding.ts';
@@ -10,11 +10,12 @@ export async function* examineTables(reader: ArchiveReader, options: ViewsOption
   try {
     const { cursor } = await views.catchUp();
     yield ok(`Those at ${views.database.location} have followed the log to its end, at ${cursor}.`);
-    const { total, records } = await problems(views);
+    const amiss = await problems(views);
+    const { total, records } = amiss;
     if (records[0]) {
       yield failure(
         `Records that could not be read: ${total}. One is ${records[0].id}: ${records[0].problem}.`,
-        'Run `onrecord census`, and then `onrecord repair`.',
+        adviceOn(amiss, 'Run `onrecord census`, and then `onrecord repair`.'),
       );
     }
     const { model, pending } = await coverage(views);

@@ -11,6 +11,7 @@ import { conversationOf, findSchema, fitKind } from '../../contract/kind.ts';
 import type { Finding } from '../../contract/kinds/finding.ts';
 import { BUILT_IN_KINDS } from '../../contract/kinds/index.ts';
 import { resultKind } from '../../contract/kinds/result.ts';
+import { refuseLaterVersion } from '../../contract/later-release.ts';
 import { lengthOf } from '../../scoring/findings.ts';
 
 export type Citation = Finding['source'];
@@ -58,7 +59,7 @@ export async function selectSources(
   );
 }
 
-/** Undefined for a record that was withdrawn. It rejects for one that is damaged. */
+/** Undefined for a record that was withdrawn. It rejects for one that cannot be read. */
 export async function readConversation(
   reader: ArchiveReader,
   entry: Entry,
@@ -66,6 +67,7 @@ export async function readConversation(
   const holding = await reader.holding(entry);
   if (holding.state === 'withdrawn') return undefined;
   const { value: record } = parseEnvelope(requireHeld(reader.store, entry, holding));
+  if (record) refuseLaterVersion(BUILT_IN_KINDS, record);
   const kind = record && findSchema(BUILT_IN_KINDS, record)?.kind;
   if (record && !(kind && fitKind(kind, record).problem)) {
     return conversationOf(BUILT_IN_KINDS, record);
@@ -110,6 +112,7 @@ async function namedEntries(reader: ArchiveReader, ids: AsyncIterable<string>) {
 
 async function runsOf(reader: ArchiveReader, result: Entry): Promise<string[]> {
   const { value: record } = parseEnvelope(await reader.read(result));
+  if (record) refuseLaterVersion(BUILT_IN_KINDS, record);
   const runs = record && fitKind(resultKind, record).value?.body.runs;
   return runs?.filter((id) => id !== null) ?? [];
 }

@@ -2,7 +2,10 @@ import * as z from 'zod/mini';
 import { RecordId } from '../../../contract/fields.ts';
 import { described, listOf, MaybeText } from './fields.ts';
 
-const Words = described(MaybeText, 'Null where this copy of the archive lacks the record.');
+const Words = described(
+  MaybeText,
+  'Null where this copy lacks the record, or a later release wrote it.',
+);
 
 export const RegisterEntry = z.object({
   id: RecordId,

@@ -1,5 +1,5 @@
 import { overview } from '../../../projections/queries/accounting.ts';
-import { problems } from '../../../projections/queries/problems.ts';
+import { adviceOn, problems } from '../../../projections/queries/problems.ts';
 import { readModel } from '../../../projections/vectors/model.ts';
 import { count, oneLine, print, printJson, warn } from '../terminal.ts';
 import { describeStates } from '../views/accounts.ts';
@@ -23,7 +23,7 @@ export function run(options: DatabaseOptions): Promise<number | undefined> {
     } else {
       print(`Indexed ${count(records, 'record')}${describeStates(states)} in ${oneLine(database)}`);
       for (const { id, state, problem } of amiss.records) warn(`${id} is ${state}: ${problem}.`);
-      if (amiss.total > 0) warn('`onrecord census` names all that is damaged.');
+      if (amiss.total > 0) warn(adviceOn(amiss, '`onrecord census` names all that is damaged.'));
     }
     return amiss.total > 0 ? SOME_UNREAD : undefined;
   });

@@ -2,7 +2,7 @@ import { FIELD_LABELS, type Field } from '../../../contract/kinds/register/vocab
 import type { LayerHistory, RegisterEntry } from '../../../projections/queries/registers.ts';
 import { oneLine, paint, plain, table } from '../terminal.ts';
 
-const ABSENT = '(this copy of the archive lacks the record)';
+const ABSENT = '(this copy lacks the record, or a later release wrote it)';
 
 const dayOf = (instant: string) => instant.slice(0, 10);
 
