@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { FILES } from '../assurance/bundle-format.ts';
-import { rootOfBundle } from '../assurance/bundle-source.ts';
+import { rootOfBundle } from '../assurance/bundle-root.ts';
 import { mergeRules } from '../assurance/rules.ts';
 import type { RootFile } from '../assurance/timestamps/roots.ts';
 import {

@@ -2,7 +2,8 @@
 import { type BundleInput, sourceOf } from '../../src/apps/library/browser/source.ts';
 import { type VerifyOptions, verifierOf } from '../../src/apps/library/browser/verify.ts';
 import { FILES, nameIn, relatedName } from '../../src/assurance/bundle-format.ts';
-import { type BundleSource, rootOfBundle } from '../../src/assurance/bundle-source.ts';
+import { rootOfBundle } from '../../src/assurance/bundle-root.ts';
+import type { BundleSource } from '../../src/assurance/bundle-source.ts';
 import { needsIn } from '../../src/assurance/needs.ts';
 import type { Verification } from '../../src/assurance/verdict.ts';
 import { verify } from '../../src/assurance/verify.ts';
