@@ -7,7 +7,7 @@ import { type JsonPath, JsonRefusal, type Visitor, walkJson } from './json.ts';
  * A piece of a record that can be shown or withheld on its own. Its bytes are cut from the sealed
  * bytes and never written anew, so no rule for numbers, escapes or the order of keys is needed.
  */
-export interface Part {
+interface Part {
   /** A JSON Pointer. The structure around the other parts has the empty one. */
   readonly path: string;
   readonly bytes: Uint8Array;

@@ -16,7 +16,7 @@ export interface Promised {
 }
 
 /** A part is `limited` where a user would otherwise expect more of it than has been shown. */
-export type Part = {
+type Part = {
   readonly name: string;
   readonly does: string;
   readonly sources: readonly string[];

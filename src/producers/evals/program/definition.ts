@@ -54,7 +54,7 @@ export interface ToolDefinition<Row = Record<string, unknown>, Arguments = unkno
   run(input: Arguments, sample: Sample<Row>): unknown;
 }
 
-export interface Answered<Row = Record<string, unknown>> extends Sample<Row> {
+interface Answered<Row = Record<string, unknown>> extends Sample<Row> {
   readonly answer: string;
   readonly messages: readonly Message[];
 }

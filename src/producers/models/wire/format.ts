@@ -5,7 +5,7 @@ import type { Cursor } from './cursor.ts';
 
 export type FinishReason = 'stop' | 'length' | 'content-filter' | 'tool-calls' | 'other';
 
-export interface WireRequest {
+interface WireRequest {
   readonly messages: Message[];
   readonly tools: Tool[];
 }
