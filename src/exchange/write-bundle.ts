@@ -3,6 +3,7 @@ import { mkdir, readdir, rename, rm, rmdir, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { OnrecordError } from '../contract/error.ts';
 import { randomHex } from '../platform/crypto.ts';
+import { linkTarget } from '../platform/link-target.ts';
 import { unlessAbsent } from '../platform/system-error.ts';
 import type { BundleFile } from './related-files.ts';
 
@@ -16,13 +17,14 @@ export async function writeBundle(files: AsyncIterable<BundleFile>, path: string
     throw new OnrecordError('BAD_ARGUMENT', `${path} exists already.`, fix);
   }
 
-  await mkdir(dirname(path), { recursive: true });
-  const temporary = join(dirname(path), `.${basename(path).slice(0, 64)}.${randomHex(4)}`);
+  const target = await linkTarget(path);
+  await mkdir(dirname(target), { recursive: true });
+  const temporary = join(dirname(target), `.${basename(target).slice(0, 64)}.${randomHex(4)}`);
   try {
     const write = zipped ? (await import('./write-zip.ts')).writeZip : writeFolder;
     await write(files, temporary);
-    if (found) await rmdir(path);
-    await rename(temporary, path);
+    if (found) await rmdir(target);
+    await rename(temporary, target);
   } finally {
     await rm(temporary, { recursive: true, force: true });
   }

@@ -1,12 +1,23 @@
-import { chmodSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { spawnSync } from 'node:child_process';
+import {
+  chmodSync,
+  closeSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+} from 'node:fs';
+import { dirname, join, relative, resolve } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { expect, test } from 'vitest';
 import { all } from '../../../test/archive.ts';
-import { newUser } from '../../../test/cli.ts';
+import { BIN, newUser } from '../../../test/cli.ts';
 import { inspectSample, jsonLog, saved } from '../../../test/import.ts';
 import { newQuiz } from '../../../test/plan.ts';
+import { scratch } from '../../../test/scratch.ts';
 import { withdrawFrom } from '../../../test/withdrawal.ts';
+import { writeBundle } from '../write-bundle.ts';
 import { exportResult, exportResultTo } from './text.ts';
 import { requireReplaceable, writeWhole } from './write-whole.ts';
 
@@ -90,6 +101,28 @@ test('an export goes through a link, and a private file stays private', async ()
   symlinkSync(file, link);
   await writeWhole(link, ['rows'], 'id');
   expect([readFileSync(file, 'utf8'), statSync(file).mode & 0o777]).toEqual(['rows', 0o600]);
+});
+
+test('a link to a file that is not there yet, or to an empty folder, is followed', async () => {
+  const [links, file, folder] = [scratch(), join(scratch(), 'runs.csv'), scratch()];
+  symlinkSync(relative(links, file), join(links, 'file'));
+  symlinkSync(folder, join(links, 'folder'));
+  await writeWhole(join(links, 'file'), ['rows'], 'id');
+  await writeBundle([['a', Buffer.from('a')]], join(links, 'folder'));
+  expect([readFileSync(file, 'utf8'), readdirSync(folder)]).toEqual(['rows', ['a']]);
+});
+
+test('--out /dev/stdout reaches a parent process, and adds to a file that is appended to', async () => {
+  const { run, cwd, env } = newUser();
+  const args = ['export', 'ac38f6a1', '--archive', resolve('reference/archive')];
+  const { stdout: table } = await run(...args);
+  args.push('--out', '/dev/stdout');
+  expect(await run(...args)).toMatchObject({ code: 0, stdout: table });
+  const path = saved('log.txt', 'Earlier.\n');
+  const log = openSync(path, 'a');
+  spawnSync(process.execPath, [BIN, ...args], { cwd, env, stdio: ['ignore', log, 'ignore'] });
+  closeSync(log);
+  expect(readFileSync(path, 'utf8')).toBe(`Earlier.\n${table}`);
 });
 
 test("export prints an imported log's samples, safe as CSV and exact as JSON", async () => {

@@ -1,8 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import { createReadStream } from 'node:fs';
-import { realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { createReadStream, fstatSync } from 'node:fs';
+import { rename, rm, stat, writeFile } from 'node:fs/promises';
 import { text } from 'node:stream/consumers';
+import { pipeline } from 'node:stream/promises';
 import { OnrecordError } from '../../contract/error.ts';
+import { linkTarget } from '../../platform/link-target.ts';
 import { systemCode } from '../../platform/system-error.ts';
 
 /** The whole heading, since a column that somebody has added cannot be exported again. */
@@ -21,7 +23,7 @@ export async function requireReplaceable(path: string): Promise<void> {
   if (existing?.isDirectory()) {
     throw new OnrecordError('BAD_ARGUMENT', `${path} is a folder.`, 'Give --out a file in it.');
   }
-  if (!existing?.isFile() || existing.size === 0) return;
+  if (!existing?.isFile() || existing.size === 0 || (await isStandardOutput(path))) return;
   const head = await text(createReadStream(path, { end: HEAD_BYTES }));
   if (CSV_RUNS.test(head) || JSON_RUNS.test(head)) return;
   const cause = `--out would replace ${path}, which is not an earlier export of runs.`;
@@ -34,12 +36,13 @@ export async function writeWhole(
   pieces: Iterable<string> | AsyncIterable<string>,
   id: string,
 ): Promise<void> {
+  if (await isStandardOutput(path)) return writeOut(pieces);
   await requireReplaceable(path);
   const existing = await stat(path).catch(() => undefined);
   // A pipe or a device must be written to, and never replaced.
   if (existing && !existing.isFile()) return writeFile(path, pieces);
-  // A link must stay one, as /dev/stdout is, and a private file must stay private.
-  const target = existing ? await realpath(path) : path;
+  // A link must stay one, and a private file must stay private.
+  const target = await linkTarget(path);
   const partial = `${target}.${randomUUID().slice(0, 8)}.partial`;
   try {
     await writeFile(partial, pieces, { flag: 'wx', mode: existing?.mode });
@@ -50,4 +53,18 @@ export async function writeWhole(
     const cause = `The file ${path} cannot be written: there is no such folder.`;
     throw new OnrecordError('BAD_FILE', cause, `Make it, and run \`onrecord export ${id}\`.`);
   }
+}
+
+/** Opened by its name, it would lose what a shell appends to, and a socket cannot be opened. */
+async function isStandardOutput(path: string): Promise<boolean> {
+  const named = await stat(path, { bigint: true }).catch(() => undefined);
+  if (!named?.ino) return false;
+  const { dev, ino } = fstatSync(1, { bigint: true });
+  return named.dev === dev && named.ino === ino;
+}
+
+async function writeOut(pieces: Iterable<string> | AsyncIterable<string>): Promise<void> {
+  await pipeline(pieces, process.stdout, { end: false }).catch((error) => {
+    if (systemCode(error) !== 'EPIPE') throw error;
+  });
 }
