@@ -130,8 +130,11 @@ test('an answer of embeddings that is too large, or has too much in it, is refus
   const { run, expectRefused } = cappedUser({ OPENAI_BASE_URL: url });
   await run('import', saved('chat.jsonl', '{"messages":[{"role":"user","content":"A crane."}]}'));
   const giving = (data) => (_, response) => response.end(`{"data":${data}}`);
-  for (const answer of [pouring(), giving(`[{"embedding":${listOf(16_001, 1)}}]`)]) {
+  const lists = [`[{"embedding":${listOf(16_001, 1)}}]`, listOf(3e6, 0), listOf(5e6, '{}')];
+  for (const answer of [pouring(), ...lists.map(giving)]) {
     answers.push(answer);
     await expectRefused(['embed', 'openai/small'], /not one vector for each text/);
   }
+  answers.push((_, response) => response.writeHead(400).end(listOf(5e6, '{}')));
+  await expectRefused(['embed', 'openai/small'], /gave no vectors/);
 });

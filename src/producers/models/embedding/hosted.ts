@@ -2,6 +2,7 @@ import { text } from 'node:stream/consumers';
 import * as z from 'zod/mini';
 import type { Embedder } from '../../../contract/embedder.ts';
 import { OnrecordError } from '../../../contract/error.ts';
+import { fit } from '../../../contract/shape.ts';
 import { parseJson } from '../../../platform/parse-json.ts';
 import { baseUrlOf, type Endpoint } from '../endpoint.ts';
 import { nextWait } from '../hosted/backoff.ts';
@@ -65,12 +66,14 @@ async function attempt(
   try {
     const answer = await call.answer;
     const body = await text(answer.body);
-    if (answer.status >= 400) return refusalFault(answer, body, clock.now());
+    const isCrowded = hasMoreValues(body, 2 * MAX_DIMENSIONS * request.input.length);
+    if (answer.status >= 400) return refusalFault(answer, isCrowded ? '' : body, clock.now());
+    const unusable = fault('bad-request', 'The answer was not one vector for each text.');
+    if (isCrowded) return unusable;
     const parsed = parseJson(body);
     if (parsed === undefined && /^\s*\{/.test(body) && size <= MAX_ANSWER_BYTES) {
       return fault('stream-dropped', 'The answer was cut short.');
     }
-    const unusable = fault('bad-request', 'The answer was not one vector for each text.');
     return vectorsIn(parsed, request.input.length) ?? unusable;
   } catch (error) {
     return connectionFault(error, label);
@@ -79,8 +82,15 @@ async function attempt(
   }
 }
 
+/** It is asked before parsing, where three bytes can make an object of sixty. */
+function hasMoreValues(json: string, most: number): boolean {
+  const beforeValue = /[,[{]/g;
+  for (let count = 0; count <= most; count++) if (!beforeValue.test(json)) return false;
+  return true;
+}
+
 function vectorsIn(answer: unknown, count: number): number[][] | undefined {
-  const data = Answer.safeParse(answer).data?.data ?? [];
+  const data = fit(Answer, answer).value?.data ?? [];
   const ordered = data.toSorted((a, b) => (a.index ?? 0) - (b.index ?? 0));
   const vectors = ordered.map(({ embedding }) => embedding);
   const isSound = (vector: number[]) =>
