@@ -131,6 +131,13 @@ test("a browser refuses a zip's directory past 64 MiB, and a folder's path past 
   await expect(verifyInPage(readFileSync(deep))).rejects.toThrow('limit of 512 characters');
 });
 
+test("a browser counts a zip's files before it lists them", async () => {
+  const { file, printedBy } = cappedUser();
+  const zip = `await (await import('node:fs')).openAsBlob('${file('a.zip', directoryOf(1e6))}')`;
+  const program = `await onrecord.verify(${zip}).catch((error) => console.log(error.message));`;
+  expect(await printedBy('browser.js', program)).toMatch('limit of 250,000 files');
+});
+
 test('each small file of a bundle that is past its limit fails the check that reads it', async () => {
   const padded = (bytes, ...names) =>
     Object.fromEntries(names.map((name) => [name, String(whole.get(name)).padEnd(bytes + 1)]));

@@ -1,3 +1,4 @@
+import { spawn } from 'node:child_process';
 import {
   closeSync,
   ftruncateSync,
@@ -7,8 +8,9 @@ import {
   writeSync,
 } from 'node:fs';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { expect } from 'vitest';
-import { newUser } from '../cli.ts';
+import { BIN, newUser, watch } from '../cli.ts';
 import { scratch } from '../scratch.ts';
 
 const HEAP_MB = 192;
@@ -72,5 +74,16 @@ export function cappedUser(variables = {}) {
     expect((await done).code).toBe(0);
     expectCapHeld();
   }
-  return { ...user, expectCapHeld, expectOutlasted, expectRefused, file, hugeFile };
+
+  /** What a program prints under the cap. It has a file of the build as `onrecord`. */
+  async function printedBy(built, source) {
+    const { cwd, env } = user;
+    const from = JSON.stringify(pathToFileURL(join(BIN, '..', built)));
+    const program = file('program.mjs', `import * as onrecord from ${from};\n${source}`);
+    const { stdout, stderr } = await watch(spawn(process.execPath, [program], { cwd, env })).done;
+    expect(stderr).toBe('');
+    expectCapHeld();
+    return stdout;
+  }
+  return { ...user, expectCapHeld, expectOutlasted, expectRefused, file, hugeFile, printedBy };
 }

@@ -4,12 +4,17 @@ import { MAX_RECORD_BYTES } from '../../../contract/envelope.ts';
 import { messageOf, OnrecordError } from '../../../contract/error.ts';
 
 const MARGIN_BYTES = 128 * 1024;
+/** Each entry of a zip's directory starts with `PK\1\2`, and has at least 46 bytes: APPNOTE 4.3.12. */
+const ENTRY = { signature: 0x504b0102, bytes: 46 };
 const LEAVES_ITS_FOLDER = /^\/|^[a-z]:|(^|\/)\.\.(\/|$)/i;
 
 /** Lists a zip from its directory, so that the limits hold before anything is unpacked. */
 export async function zipSource(blob: Blob): Promise<BundleSource> {
   if (blob.size === 0) throw notABundle('the file is empty');
-  const zip = await unzipRaw(readerOf(blob)).catch(refuse);
+  let isListed = false;
+  const reader = readerOf(blob, (bytes) => isListed || countEntries(bytes));
+  const zip = await unzipRaw(reader).catch(refuse);
+  isListed = true;
   const listing = new Listing();
   const entries = new Map<string, ZipEntry>();
   for (const entry of zip.entries) {
@@ -27,7 +32,7 @@ export async function zipSource(blob: Blob): Promise<BundleSource> {
 }
 
 /** A read costs about the same whatever its size, and files are asked for nearly in their order. */
-function readerOf(blob: Blob): Reader {
+function readerOf(blob: Blob, inspect: (bytes: Uint8Array) => unknown): Reader {
   let window = { start: 0, bytes: new Uint8Array() };
   return {
     getLength: async () => blob.size,
@@ -39,9 +44,22 @@ function readerOf(blob: Blob): Reader {
         const read = await blob.slice(from, start + length + MARGIN_BYTES).arrayBuffer();
         window = { start: from, bytes: new Uint8Array(read) };
       }
-      return window.bytes.slice(start - window.start, start - window.start + length);
+      const bytes = window.bytes.subarray(start - window.start, start - window.start + length);
+      inspect(bytes);
+      return bytes.slice();
     },
   };
+}
+
+/** Refuses a directory of too many entries, of which the library would first make an object each. */
+function countEntries(bytes: Uint8Array): void {
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const listing = new Listing();
+  for (let at = 0; at + ENTRY.bytes <= bytes.length; ) {
+    const isEntry = view.getUint32(at) === ENTRY.signature;
+    if (isEntry) listing.count();
+    at += isEntry ? ENTRY.bytes : 1;
+  }
 }
 
 function refuse(error: unknown): never {
