@@ -3,7 +3,8 @@ import type * as z from 'zod/mini';
 /** A value, or the reason in plain words why there is none. */
 export type Parsed<T> = { value: T; problem?: undefined } | { value?: undefined; problem: string };
 
-const FIRST_ISSUE = { reportInput: true, abortEarly: true };
+/** Ends a list at its first item of the wrong type. Millions of issues would fill the memory. */
+export const FIRST_ISSUE = { reportInput: true, abortEarly: true };
 
 /**
  * Checks a value against a schema and returns that same value, so that fields which the schema

@@ -1,9 +1,10 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { readDataset } from '../../src/producers/evals/dataset/read.ts';
 import { runEval } from '../eval.ts';
 import { saved } from '../import.ts';
+import { startProviderServer } from '../provider-server.ts';
 import { cappedUser } from './cap.ts';
 
 const DEEP = '['.repeat(10_000) + ']'.repeat(10_000);
@@ -93,4 +94,30 @@ test("the explanation of a task's own score is cut at 100,000 characters", async
   const scorer = "scorer: () => ({ value: 1, explanation: '.'.repeat(100_001) })";
   const { runs } = await runEval(program(scorer), () => '4');
   expect(runs[0].scores[0].explanation).toHaveLength(100_000);
+});
+
+test.for([
+  [60, undefined],
+  [66, 'The solver took more than 60 s.'],
+])('with no timeout set, a solver has a minute (it takes %i s)', async ([seconds, message]) => {
+  vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] });
+  vi.stubGlobal('toil', () => vi.advanceTimersByTime(seconds * 1000));
+  onTestFinished(() => void vi.useRealTimers().unstubAllGlobals());
+  const solver = "scorer: 'number', solver() { toil(); return '4'; }";
+  const { runs } = await runEval(program(solver), () => '4');
+  expect(runs[0].error?.message).toBe(message);
+});
+
+test('a model that gives a tool millions of wrong items is told of the first', async () => {
+  const calls = [['sort', { words: Array(2e6).fill(0) }]];
+  const { env, requests } = await startProviderServer((_, { index }) => (index ? '4' : { calls }));
+  const { run, file, expectCapHeld } = cappedUser(env);
+  const words = { type: 'array', items: { type: 'string' } };
+  const parameters = JSON.stringify({ type: 'object', properties: { words } });
+  const sort = `{ description: 'Sorts.', parameters: ${parameters}, run: () => 0 }`;
+  const task = file('task.ts', program(`scorer: 'number', tools: { sort: ${sort} }`));
+  const { code, stderr } = await run('eval', task, '--model', 'openai/m');
+  expect(code, stderr).toBe(0);
+  expect(requests[1].body.messages.at(-1).content).toMatch('words[0] must be of type string');
+  expectCapHeld();
 });

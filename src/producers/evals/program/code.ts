@@ -2,7 +2,7 @@
 import * as z from 'zod/mini';
 import { Name } from '../../../contract/fields.ts';
 import type { Scorer } from '../../../contract/scorer.ts';
-import { describeIssue } from '../../../contract/shape.ts';
+import { describeIssue, FIRST_ISSUE } from '../../../contract/shape.ts';
 import { dig } from '../../models/dig.ts';
 import type { KeyFault, KeyPath } from '../task-file/fault.ts';
 import type { OwnScorer, Solver } from './definition.ts';
@@ -122,7 +122,7 @@ async function toolOf(
     offer: { name, description, parameters },
     run,
     async parse(input) {
-      const { data, error } = await z.safeParseAsync(both.schema, input, { reportInput: true });
+      const { data, error } = await z.safeParseAsync(both.schema, input, FIRST_ISSUE);
       const [issue] = error?.issues ?? [];
       return issue ? { problem: `${describeIssue(issue, 'arguments')}.` } : { value: data };
     },
