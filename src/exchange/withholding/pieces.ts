@@ -5,6 +5,7 @@ import { OnrecordError } from '../../contract/error.ts';
 import { conversationOf, findSchema, type Kind, type Schema } from '../../contract/kind.ts';
 import type { Content, Message } from '../../contract/message.ts';
 import { messageOfPart, splitParts } from '../../contract/parts.ts';
+import { FIRST_ISSUE } from '../../contract/shape.ts';
 import { fromUtf8 } from '../../log/bytes.ts';
 
 /**
@@ -114,7 +115,7 @@ function strayField(record: Envelope, { kind, version }: Schema): string | undef
     }
     return undefined;
   }
-  return find(record.body, z.safeParse(kind.body, record.body).data, '/body');
+  return find(record.body, z.safeParse(kind.body, record.body, FIRST_ISSUE).data, '/body');
 }
 
 function unusable(which: string, reason: string): OnrecordError {

@@ -2,9 +2,12 @@
 import { hash } from 'node:crypto';
 import { eachPassage, wordsOf } from '../../archive/withdrawal/passages.ts';
 import { OnrecordError } from '../../contract/error.ts';
+import { Phrases } from './phrases.ts';
 
 /** One for each word, at 8 bytes each. */
 const MAX_PASSAGES = 2 ** 25;
+/** Growing holds the old list beside the new, whose unwritten part takes no memory. */
+const GROWTH = 8;
 const MAX_PHRASES = 2 ** 21;
 /** Any longer text has a passage, in any script. */
 const MAX_PHRASE_LETTERS = 32;
@@ -14,14 +17,13 @@ const MIN_PHRASE_LETTERS = 4;
 const TOKEN = /[\p{L}\p{N}][\p{L}\p{N}@._+/-]{5,62}[\p{L}\p{N}]/gu;
 
 export class Secrets {
-  #passages = new Float64Array(256);
+  #passages = new Float64Array(MAX_PASSAGES / GROWTH ** 6);
   #count = 0;
   #isSorted = true;
-  /** Short texts and tokens, as words with a space between. */
-  readonly #phrases = new Set<string>();
-  /** By the first word of each phrase, the most words that one has. */
-  readonly #longest = new Map<string, number>();
-  readonly #wholes = new Set<string>();
+  /** Short texts and tokens. */
+  readonly #phrases = new Phrases();
+  /** Each as one word. */
+  readonly #wholes = new Phrases();
 
   add(text: string): void {
     if (text.trim() === '') return;
@@ -35,7 +37,7 @@ export class Secrets {
     // Its length would not tell, since a maze or a drawing is long and has few letters.
     if (this.#count > before + 1) return;
     const words = wordsOf(plain);
-    if (words.join('').length < MIN_PHRASE_LETTERS) this.#wholes.add(wholeOf(plain));
+    if (words.join('').length < MIN_PHRASE_LETTERS) this.#addShort(this.#wholes, [wholeOf(plain)]);
     else this.#addPhrase(words);
   }
 
@@ -51,35 +53,29 @@ export class Secrets {
   /** The same, or it holds all of a shorter secret, or a token of one. */
   isRepeatedIn(text: string, background = NONE): boolean {
     const plain = unescaped(text);
-    if (plain.length <= 16 * MAX_PHRASE_LETTERS && this.#wholes.has(wholeOf(plain))) return true;
+    if (plain.length <= 16 * MAX_PHRASE_LETTERS && this.#wholes.isIn([wholeOf(plain)])) return true;
     const isSame = this.hasPassageOf(hash('sha256', text), background);
     return isSame || this.hasPassageOf(text, background) || this.#hasPhraseOf(plain, background);
   }
 
   #hasPhraseOf(text: string, background: Secrets): boolean {
-    if (this.#phrases.size === 0) return false;
-    const words = wordsOf(text);
-    return words.some((word, start) => {
-      for (let length = this.#longest.get(word) ?? 0; length > 0; length--) {
-        const phrase = words.slice(start, start + length).join(' ');
-        if (this.#phrases.has(phrase) && !background.#phrases.has(phrase)) return true;
-      }
-      return false;
-    });
+    return this.#phrases.size > 0 && this.#phrases.isIn(wordsOf(text), background.#phrases);
   }
 
   #addPhrase(words: readonly string[]): void {
-    const [first] = words;
-    if (first === undefined || words.join('').length >= MAX_PHRASE_LETTERS) return;
-    if (this.#phrases.size === MAX_PHRASES) throw tooMany();
-    this.#phrases.add(words.join(' '));
-    this.#longest.set(first, Math.max(words.length, this.#longest.get(first) ?? 0));
+    if (words.length === 0 || words.join('').length >= MAX_PHRASE_LETTERS) return;
+    this.#addShort(this.#phrases, words);
+  }
+
+  #addShort(to: Phrases, words: readonly string[]): void {
+    if (this.#phrases.size + this.#wholes.size === MAX_PHRASES) throw tooMany();
+    to.add(words);
   }
 
   #addPassage(passage: number): void {
     if (this.#count === this.#passages.length) {
       if (this.#count === MAX_PASSAGES) throw tooMany();
-      const larger = new Float64Array(2 * this.#count);
+      const larger = new Float64Array(GROWTH * this.#count);
       larger.set(this.#passages);
       this.#passages = larger;
     }
