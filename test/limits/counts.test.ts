@@ -1,6 +1,7 @@
 // Limits on how much is done at once, kept or listed, past which nothing more is held in memory.
 import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
+import { auditView } from '../../src/apps/cli/views/release.ts';
 import { repair } from '../../src/archive/repair/repair.ts';
 import { S3Store } from '../../src/archive/stores/s3/store.ts';
 import { checkAuthorityChange } from '../../src/assurance/desk/authority.ts';
@@ -105,11 +106,15 @@ test('a call for embeddings takes 32 texts, and more take more calls', async () 
   expect([Math.max(...sizes), embedder.seen.length]).toEqual([32, 40]);
 });
 
-test('an audit names 1,000 bypassed commits, and counts them all', async (context) => {
+test('an audit names 1,000 bypassed commits, 20 on the terminal, and counts them all', async (context) => {
   const { folder, git } = newRepository(context, {});
   const commit = 'commit refs/heads/deploy\ncommitter A <a@example.org> 0 +0000\ndata 0\n';
   execFileSync('git', ['fast-import', '--quiet'], { cwd: folder, input: commit.repeat(1001) });
   const deploy = { branch: 'deploy', tip: git('rev-parse', 'deploy') };
-  const { bypassed } = await auditBranch(folder, deploy, { releases: [], ignored: [] });
+  const audit = await auditBranch(folder, deploy, { releases: [], ignored: [] });
+  const { bypassed } = audit;
   expect([bypassed.count, bypassed.first.length]).toEqual([1001, 1000]);
+  const [heading, ...lines] = auditView(audit, null).slice(0, -1);
+  expect(heading).toMatch(/1,?001 commits/);
+  expect(lines.map((line) => line.trim())).toEqual([...bypassed.first.slice(0, 20), '…']);
 });

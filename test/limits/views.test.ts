@@ -94,6 +94,19 @@ test('a query is stopped at a row too large, and its table is cut at its rows an
   await expectRefused(['sql', rowsOf(`hex(zeroblob(${2 ** 19}))`)], /the first 32 rows/, 0);
 });
 
+test("over HTTP, a query's table is cut at 8 MiB", async () => {
+  const user = await keeper({ ONRECORD_TOKEN: TOKEN });
+  const server = await serve(user);
+  const query = `with recursive c(x) as (select 1 union all select x from c)
+    select hex(zeroblob(${2 ** 19})) from c`;
+  const headers = { authorization: `Bearer ${TOKEN}` };
+  const body = JSON.stringify({ query });
+  const response = await fetch(`${server.url}/api/sql`, { method: 'POST', headers, body });
+  const { rows, truncated } = await response.json();
+  expect([rows.length, truncated]).toEqual([8, true]);
+  await user.expectOutlasted(server);
+});
+
 test('the server takes so much work of each sort at once, and tells the rest to come back', async () => {
   const user = cappedUser({ ONRECORD_TOKEN: TOKEN });
   const archive = await newArchive({ store: new DiskStore(user.archive), env: user.env });

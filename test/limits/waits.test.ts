@@ -7,6 +7,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
 import { startServer } from '../../src/apps/api/server.ts';
 import { QueryThreads } from '../../src/apps/api/threads.ts';
+import { examineModels } from '../../src/apps/doctor/models.ts';
 import { DiskStore } from '../../src/archive/stores/disk.ts';
 import { HttpStore } from '../../src/archive/stores/http.ts';
 import { PATIENCE } from '../../src/archive/stores/remote.ts';
@@ -17,7 +18,7 @@ import { download, resumeDownload } from '../../src/producers/models/local/downl
 import { describeFile } from '../../src/producers/models/local/hub.ts';
 import { withDatabase } from '../../src/producers/runner/queue/database.ts';
 import { openDatabase, openLocalDatabase } from '../../src/projections/engines/open.ts';
-import { newArchive } from '../archive.ts';
+import { all, newArchive } from '../archive.ts';
 import { ask, testClock } from '../hosted-model.ts';
 import { scratch } from '../scratch.ts';
 import { listen } from '../static-host.ts';
@@ -102,6 +103,20 @@ test('the hub has 10 seconds to answer, and may redirect 5 times', async () => {
   expect(timeout).toHaveBeenCalledWith(10_000);
 });
 
+test('the doctor gives up on a silent model after 60 seconds', async () => {
+  const { server, host } = await silent();
+  const alarms = new Map();
+  const timeout = vi.spyOn(AbortSignal, 'timeout').mockImplementation((ms) => {
+    return alarms.set(ms, new AbortController()).get(ms).signal;
+  });
+  onTestFinished(() => timeout.mockRestore());
+  const env = { ONRECORD_HOME: scratch(), OPENAI_BASE_URL: `http://${host}` };
+  const examining = all(examineModels({ env, model: ['openai/m'] }));
+  await once(server, 'connection');
+  alarms.get(MINUTE).abort();
+  expect(JSON.stringify((await examining).at(-1))).toMatch('openai/m failed');
+});
+
 test('a download stops after three minutes of silence, one for each try', async () => {
   const url = await listen(() => vi.advanceTimersByTime(MINUTE));
   const listing = { size: 1, sha256: '0'.repeat(64) };
@@ -177,6 +192,20 @@ test('an indexer waits 10 minutes for another', async () => {
     expect(await waiting).toBe('DATABASE_FAILED');
   });
   await Promise.all([one.close(), other.close()]);
+});
+
+test('a public server lets an address spend 12,000 a minute, unless told otherwise', async () => {
+  const { store, env } = await newArchive({ store: new DiskStore(join(scratch(), 'archive')) });
+  const dist = new URL('../../dist/', import.meta.url);
+  const behindProxy = { trustedProxies: 1, exposePrivateArchive: true };
+  const api = await startServer({ location: store.location, env, port: 0, dist, ...behindProxy });
+  onTestFinished(() => api.close());
+  vi.useFakeTimers({ toFake: ['performance'] });
+  const statuses = [];
+  for (let spent = 0; spent <= 12_000; spent += 50) {
+    statuses.push((await fetch(`${api.url}/api/records/0000/verification`)).status);
+  }
+  expect(statuses).toEqual([...Array(240).fill(404), 429]);
 });
 
 // Node keeps these times by a clock that cannot be faked, so it is asked what it was given.

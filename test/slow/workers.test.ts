@@ -191,3 +191,11 @@ test('a worker runs a task that is a program only from its own copy of that very
   await user.startWorker('b', ['--once', '--task', task]);
   expect((await user.run(...command)).json()).toMatchObject({ sealed: 4, mean: 1 });
 });
+
+test('of a long plan, 4,096 runs are in the queue at once', async (context) => {
+  const user = await cluster(context, { cases: 4100 });
+  await user.start(...user.command).until(/No worker is connected/);
+  let jobs = [];
+  while (jobs.length === 0) jobs = await user.query(JOBS);
+  expect(jobs).toHaveLength(4096);
+});

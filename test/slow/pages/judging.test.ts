@@ -85,3 +85,11 @@ test('an archive with no pair says how to make one, and a failure is shown', asy
   await page.reload();
   await page.getByRole('alert').waitFor();
 });
+
+test('the field for a reason takes 10,000 characters, and no more', async (context) => {
+  const page = await openPage(context, (await roomOf('Twice two?')).url);
+  const field = page.getByRole('textbox', { name: 'Why?' });
+  await field.focus();
+  await page.keyboard.insertText('a'.repeat(10_001));
+  expect(await field.inputValue()).toHaveLength(10_000);
+});

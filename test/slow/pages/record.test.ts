@@ -229,6 +229,36 @@ test('a result of very many runs asks before its bundle is fetched', async (cont
   await verdictOn(page, 'pass');
 });
 
+test('a page takes 32 MiB of a bundle and draws 12,000 characters, until it is asked', async (context) => {
+  const draft = transcript([`${'a'.repeat(11_999)}bc`]);
+  const [{ id }] = await sealAll((await everyKind()).archive, [draft]);
+  const { page } = await open(context, '/verify');
+  await page.addInitScript(
+    (size) => {
+      const { fetch } = window;
+      window.fetch = async (url, options) => {
+        if (!String(url).endsWith('/bundle')) return fetch(url, options);
+        window.fetch = fetch;
+        return new Response(new Uint8Array(size));
+      };
+    },
+    2 ** 25 + 1,
+  );
+  await page.goto(`/records/${id}`);
+  await page.getByRole('button', { name: 'Fetch the bundle and check it' }).click();
+  await verdictOn(page, 'pass');
+
+  await page
+    .locator('#m0')
+    .getByText(/^a{11999}b$/)
+    .waitFor();
+  await page.getByRole('button', { name: 'Show more' }).click();
+  await page
+    .locator('#m0')
+    .getByText(/^a{11999}bc$/)
+    .waitFor();
+});
+
 test("a record's page and its verifier load under 200 KB of compressed script", async (context) => {
   const { user, ids } = await everyKind();
   const { url } = await serve(user);
