@@ -9,7 +9,7 @@ import { type Verifier, verify } from '../assurance/verify.ts';
 import { hashHex } from '../contract/crypto.ts';
 import { messageOf, OnrecordError } from '../contract/error.ts';
 import { Hex256, type Reference } from '../contract/fields.ts';
-import { parseStrictJson } from '../contract/json.ts';
+import { isFields, parseStrictJson } from '../contract/json.ts';
 import { bundleFiles } from '../exchange/build-bundle.ts';
 import { verifierFor } from '../exchange/verify-bundle.ts';
 import { fromUtf8, toUtf8 } from '../log/bytes.ts';
@@ -23,11 +23,20 @@ const MAX_NOTE_BYTES = 64 * 2 ** 20;
 const MAX_UNPACKED_LENGTH = 2 ** 30;
 const TOO_LARGE = 'is over the limit of 64 MiB, or of 1 GiB unpacked';
 
+/** `z.record` makes an issue of every wrong entry, and a million would fill the memory. */
+function textsBy(key: z.ZodMiniString, text: z.ZodMiniString) {
+  const fits = (value: Record<string, unknown>, name: string) =>
+    key.safeParse(name).success && text.safeParse(value[name]).success;
+  return z.custom<Record<string, string>>(
+    (value) => isFields(value) && Object.keys(value).every((name) => fits(value, name)),
+  );
+}
+
 /** Bundles share most of their files, so each names them by hash. */
 const Note = z.object({
   format: z.literal(FORMAT),
-  bundles: z.array(z.record(z.string(), Hex256)).check(z.maxLength(20_000)),
-  files: z.record(Hex256, z.string()),
+  bundles: z.array(textsBy(z.string(), Hex256)).check(z.maxLength(20_000)),
+  files: textsBy(Hex256, z.string()),
 });
 type Note = z.infer<typeof Note>;
 type Bundle = Note['bundles'][number];

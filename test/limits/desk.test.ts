@@ -144,3 +144,12 @@ test('a note of too many bundles counts for nothing', async (context) => {
     await expectRefused(['ratified', '--root', ROOT], /not in the format.*NOT RATIFIED/s, 1);
   }
 });
+
+test('a note of a million wrong files counts for nothing', async (context) => {
+  const { cwd, expectRefused } = cappedUser();
+  const { git, write } = newRepository(context, {}, cwd);
+  const files = many(1e6, (at) => `"k${at}":0`);
+  write({ note: `{"format":"onrecord-note/1","bundles":[],"files":{${files}}}` });
+  git('notes', '--ref=onrecord', 'add', '-C', git('hash-object', '-w', 'note'));
+  await expectRefused(['ratified', '--root', ROOT], /not in the format.*NOT RATIFIED/s, 1);
+});
