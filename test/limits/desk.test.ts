@@ -113,6 +113,11 @@ test('the Desk refuses a decision or a debate with too much in it, and rations c
   for (const [subject, list, why] of [
     [amend({ laws: [], doors: [JSON.parse(door)] }), listOf(101, '"A law"'), /laws .* than 100/],
     [amend({ laws: ['A law'], doors: [] }), listOf(101, door), /doors .* than 100/],
+    [
+      amend({ laws: ['A'], doors: [{ door: 'page', may: [] }] }),
+      listOf(21, '"ratify"'),
+      /may .* 20/,
+    ],
     [{ action: 'reject', item: '0'.repeat(32), reason: 'a'.repeat(16_001) }, '', /than 16000/],
     [{ action: 'enrol-key', key: { ...key, credentialId } }, '', /at most 1,023 bytes/],
     [{ action: 'ratify-all', items: [] }, listOf(5e6, 0), /^400 .*items/],

@@ -31,6 +31,7 @@ test.for([
   ['registry', 'nesting', () => '['.repeat(1e6), /nest|deep/],
   ['pack', 'topics', () => `{"name":"a","version":1,"topics":${MANY}}`, /topics .*10,?000/],
   ['registry', 'aliases', () => `{"models":[{"key":"a","aliases":${MANY}}]}`, /aliases .*100/],
+  ['registry', 'text', () => `{"models":[{"key":"${'a'.repeat(1025)}"}]}`, /key .*1,?024/],
   ['pack', 'name', () => `{"name":"${'a'.repeat(201)}"}`, /name .*200/],
   ['list', 'motion', () => 'a'.repeat(4001), /over 4000 characters/],
   ['list', 'lines', () => 'a\n'.repeat(8e6), /more than 200,000 lines/],

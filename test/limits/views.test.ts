@@ -76,13 +76,14 @@ test('the server refuses a request that is too large, too deep or too many-sided
   user.expectCapHeld();
 });
 
-test('a search, a filter or a token past its limit is refused at the command line', async () => {
+test('a search, a filter, a token or a flag past its limit is refused at the command line', async () => {
   const { expectRefused, file } = await keeper();
   const labels = many(33, (at) => ['--label', `k${at}=x`]).flat();
   await expectRefused(['search', 'x'.repeat(2001)], /the limit is 2000/);
   await expectRefused(['search', 'crane', ...labels], /at most 32 labels/);
   const token = file('token', 'x'.repeat(4097));
   await expectRefused(['serve', '--port', '0', '--token-file', token], /at most 4096/);
+  await expectRefused(['serve', '--port', '0', '--trust-proxy', '17'], /to 16\./);
 });
 
 test('a query is stopped at a row too large, and its table is cut at its rows and its size', async () => {
