@@ -1,5 +1,6 @@
 import { once } from 'node:events';
-import { rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { getPriority } from 'node:os';
 import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { loopbackCertificate } from './certificate.ts';
@@ -45,6 +46,15 @@ test('on SIGTERM it finishes the calls in flight, cuts what outlasts the grace, 
   ]);
   await user.run('bundle', records[0].id, '--out', 'call');
   expect((await user.run('verify', 'call', '--json')).json().verdict).toBe('pass');
+});
+
+test('the thread that seals gives way to the one that passes calls on', async (context) => {
+  context.skip(process.platform !== 'linux', 'needs Linux, where threads have priorities');
+  const { child } = await startProxyCommand(newUser(), (await startUpstream(() => {})).origin);
+  const threads = readdirSync(`/proc/${child.pid}/task`).map(Number);
+  const nicer = threads.filter((thread) => getPriority(thread) > getPriority(child.pid));
+  expect(getPriority(child.pid)).toBe(getPriority());
+  expect(nicer).toHaveLength(1);
 });
 
 test('kill -9 loses the call in flight and no sealed one, and leaves a sound archive', async () => {

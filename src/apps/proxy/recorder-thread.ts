@@ -1,9 +1,24 @@
 // The program of the recorder's thread. The build makes it a file of its own beside the others.
+import { constants, getPriority, setPriority } from 'node:os';
 import { parentPort, workerData } from 'node:worker_threads';
 import { messageOf, OnrecordError } from '../../contract/error.ts';
 import { openRecorder, type RecorderOptions } from '../../producers/recorder/recorder.ts';
 import type { Answer, Question } from './threaded-recorder.ts';
 
+/** Enough that a call seldom waits for a core, while a busy core still gives the seals a quarter. */
+const NICER_BY = 5;
+
+/** Only on Linux has a thread a priority of its own. Elsewhere the calls would give way too. */
+function giveWayToCalls(): void {
+  if (process.platform !== 'linux') return;
+  try {
+    setPriority(Math.min(getPriority() + NICER_BY, constants.priority.PRIORITY_LOW));
+  } catch {
+    // A sandbox may forbid it, which costs only speed.
+  }
+}
+
+giveWayToCalls();
 const send = (answer: Answer) => parentPort?.postMessage(answer);
 const opening = openRecorder(workerData as RecorderOptions, (notice) => send({ notice }));
 // The failure is reported as the answer to the first question.
