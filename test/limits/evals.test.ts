@@ -108,16 +108,21 @@ test.for([
   expect(runs[0].error?.message).toBe(message);
 });
 
-test('a model that gives a tool millions of wrong items is told of the first', async () => {
-  const calls = [['sort', { words: Array(2e6).fill(0) }]];
+test.for([
+  [99_000, 0, 'words[0] must be of type string'],
+  [99_000, '', 'words[0]'],
+  [1.3e6, '', 'more than the limit of 100,000 values'],
+  [2e6, 0, 'more than the limit of 100,000 values'],
+])('a model that gives a tool %i of %j is told what is wrong', async ([count, item, told]) => {
+  const calls = [['sort', { words: Array(count).fill(item) }]];
   const { env, requests } = await startProviderServer((_, { index }) => (index ? '4' : { calls }));
   const { run, file, expectCapHeld } = cappedUser(env);
-  const words = { type: 'array', items: { type: 'string' } };
+  const words = { type: 'array', items: { type: 'string', minLength: 1 } };
   const parameters = JSON.stringify({ type: 'object', properties: { words } });
   const sort = `{ description: 'Sorts.', parameters: ${parameters}, run: () => 0 }`;
   const task = file('task.ts', program(`scorer: 'number', tools: { sort: ${sort} }`));
   const { code, stderr } = await run('eval', task, '--model', 'openai/m');
   expect(code, stderr).toBe(0);
-  expect(requests[1].body.messages.at(-1).content).toMatch('words[0] must be of type string');
+  expect(requests[1].body.messages.at(-1).content).toMatch(told);
   expectCapHeld();
 });
