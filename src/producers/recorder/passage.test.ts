@@ -45,6 +45,23 @@ test.for([
   },
 );
 
+test("a long reply with each token's log-probabilities is read, and they are kept", () => {
+  const token = { token: 'a', logprob: -1, bytes: [97] };
+  const logprobs = Array(2500).fill({ ...token, top_logprobs: Array(20).fill(token) });
+  const content = [{ type: 'output_text', text: 'Long.', logprobs }];
+  const whole = (value) => ({ bytes: Buffer.from(JSON.stringify(value)) });
+  const { error, messages, unmapped } = capturePassage({
+    ...{ path: '/v1/responses', startedAt: 0, endedAt: 1, labels: {}, status: 200 },
+    request: whole({ model: 'm', input: 'Hello?' }),
+    reply: whole({
+      status: 'completed',
+      output: [{ type: 'message', role: 'assistant', content }],
+    }),
+  });
+  expect([error, messages.map(textOf)]).toEqual([null, ['Hello?', 'Long.']]);
+  expect(unmapped.find(({ path }) => path.endsWith('/logprobs')).value).toHaveLength(2500);
+});
+
 test('a reply of too many values is not kept as text, where a secret in pieces would pass', () => {
   const bytes = Buffer.from(`data: {"text":"sk-"}\ndata: [${'0,'.repeat(5e6)}0]\n`);
   const { error, unmapped } = captureReply(bytes, 'identity', 2 ** 24);
