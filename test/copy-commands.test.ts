@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { DiskStore } from '../src/archive/stores/disk.ts';
@@ -102,12 +102,16 @@ test('withdraw --label says when calls with the labels wait in the spool, and ho
 
   expect(await user.run(...call, '--dry-run')).toMatchObject({ code: 0, stderr: warning });
   expect(await user.run(...call)).toMatchObject({ code: 1, stderr: warning });
-  await user.run('recover');
+  symlinkSync(user.archive, join(user.cwd, 'link'));
+  expect(await user.run(...call, '--archive', 'link')).toMatchObject({ code: 1, stderr: warning });
+  await user.run('recover', '--archive', 'link');
   expect((await user.run(...call)).code).toBe(0);
   expect(await keysHolding(store, 'I am ann.')).toEqual([]);
 
   await spool.add({ ...made, version: 2 });
-  expect(await user.run(...call)).toMatchObject({ code: 1, stderr: warning });
+  const unreadable = expect.stringMatching(/\.json\b.*later release.*Read it, and remove it/);
+  expect(await user.run(...call)).toMatchObject({ code: 1, stderr: unreadable });
+  expect((await user.run('recover')).stdout).toBe('Still in the spool: 1 call.\n');
 });
 
 test('a published selection shows only what was chosen, and a stranger can mirror it', async () => {

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { readdir, readFile, realpath } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { hasAll, type Labels } from '../../archive/labels.ts';
@@ -11,6 +12,7 @@ import { fromUtf8, toUtf8 } from '../../log/bytes.ts';
 import { randomHex } from '../../platform/crypto.ts';
 import { type Environment, findHome } from '../../platform/home.ts';
 import { parseJson } from '../../platform/parse-json.ts';
+import { unlessAbsent } from '../../platform/system-error.ts';
 
 /** A screened call that is ready to seal. Its id follows from `origin`, whoever seals it and when. */
 const Unsealed = z.object({
@@ -40,18 +42,39 @@ export function isRefusal(error: unknown): boolean {
 /** Enough to share a commit among many, and few enough to hold in memory. */
 const BATCH = { calls: 100, bytes: 64 * 1024 * 1024 };
 
+/** The file in a spool that says how its archive was named. */
+const LOCATION = 'archive.txt';
+
+const spoolsIn = (env: Environment) => join(findHome(env).unsealed, 'spool');
+
 /** The calls that wait for one archive, a file each. Any number of processes may share it. */
 export class Spool {
+  readonly #archive: string;
   readonly #files: DiskStore;
   readonly #onWarning: (text: string) => void;
   readonly #unusable = new Set<string>();
+  #saysItsArchive = false;
 
   /** It is found by the archive's location, since an archive that is down cannot say its key. */
   constructor(archive: string, env: Environment, onWarning: (text: string) => void) {
-    const name = createHash('sha256').update(archive.replace(/\/+$/, '')).digest('hex');
-    const folder = join(findHome(env).unsealed, 'spool', name.slice(0, 32));
-    this.#files = new DiskStore(folder, { secret: true });
+    this.#archive = archive.replace(/\/+$/, '');
+    const name = createHash('sha256').update(this.#archive).digest('hex');
+    this.#files = new DiskStore(join(spoolsIn(env), name.slice(0, 32)), { secret: true });
     this.#onWarning = onWarning;
+  }
+
+  /** The archive's spool, and those of the other paths by which links lead to it. */
+  static async allOf(archive: string, env: Environment, onWarning: (text: string) => void) {
+    const real = (location: string) => realpath(location).catch(() => location);
+    const own = new Spool(archive, env, onWarning);
+    const spools = [own];
+    for (const name of (await unlessAbsent(readdir(spoolsIn(env)))) ?? []) {
+      const other = await unlessAbsent(readFile(join(spoolsIn(env), name, LOCATION), 'utf8'));
+      if (other === undefined || other === own.#archive) continue;
+      if ((await real(other)) === (await real(archive)))
+        spools.push(new Spool(other, env, onWarning));
+    }
+    return spools;
   }
 
   get folder(): string {
@@ -61,6 +84,8 @@ export class Spool {
   /** Resolves once the call would survive a power cut. */
   async add(call: Unsealed): Promise<void> {
     const name = `${call.createdAt.replace(/\D/g, '')}-${randomHex(8)}.json`;
+    if (!this.#saysItsArchive) await this.#files.create(LOCATION, toUtf8(this.#archive));
+    this.#saysItsArchive = true;
     await this.#files.create(name, toUtf8(JSON.stringify(call)));
     await this.#files.sync([name]);
   }
@@ -73,16 +98,18 @@ export class Spool {
     return names;
   }
 
-  /** How many of the calls have these labels, or cannot be read and so may have them. */
-  async countWith(labels: Labels): Promise<number> {
-    let count = 0;
+  /** How many of the calls have these labels, and the files that cannot be read and so may. */
+  async findWith(labels: Labels): Promise<{ calls: number; unreadable: string[] }> {
+    let calls = 0;
+    const unreadable: string[] = [];
     for (const name of await this.names()) {
       const bytes = await this.#files.get(name);
       if (bytes === undefined) continue;
       const call = parseCall(bytes);
-      if (call === undefined || hasAll(call, labels)) count += 1;
+      if (call === undefined) unreadable.push(join(this.folder, name));
+      else if (hasAll(call, labels)) calls += 1;
     }
-    return count;
+    return { calls, unreadable };
   }
 
   /**
@@ -136,10 +163,15 @@ export class Spool {
 }
 
 /** Seals what a proxy left for this archive, and resolves to the number of new records. */
-export async function sealSpooled(writer: ArchiveWriter, spool: Spool): Promise<number> {
+export async function sealSpooled(
+  writer: ArchiveWriter,
+  spools: readonly Spool[],
+): Promise<number> {
   let sealed = 0;
-  await spool.drain(async (call) => {
-    if ((await sealCall(writer, call)).created) sealed += 1;
-  });
+  for (const spool of spools) {
+    await spool.drain(async (call) => {
+      if ((await sealCall(writer, call)).created) sealed += 1;
+    });
+  }
   return sealed;
 }

@@ -9,21 +9,24 @@ import { count, oneLine, print, printJson, warn } from '../terminal.ts';
 const COPY_REMAINS = 1;
 
 export async function run(options: CommonOptions): Promise<number | undefined> {
-  const spool = new Spool(locationOf(options), process.env, warn);
+  const spools = await Spool.allOf(locationOf(options), process.env, warn);
+  const waiting = async () => (await Promise.all(spools.map((one) => one.names()))).flat().length;
   // A proxy that never reached its archive has not made it either.
-  const create = (await spool.names()).length > 0;
+  const create = (await waiting()) > 0;
   const done = await withWriter(options, { create }, async (writer) => {
     const { head, tree } = writer.reader.log.state;
     const debates = await sealAbandoned({ writer, onWarning: warn });
-    const calls = await sealSpooled(writer, spool);
+    const calls = await sealSpooled(writer, spools);
     await writer.publish();
     const erasure = await finishAll(writer);
     const erased = writer.erasedOnOpen + erasure.erased;
     return { published: head.size - tree.size, debates, calls, erased, remnants: erasure.remnants };
   });
+  const left = await waiting();
   const lines = [
     ...done.debates.map((id) => `Sealed an interrupted debate as ${id}.`),
     ...(done.calls > 0 ? [`Sealed ${count(done.calls, 'spooled call')}.`] : []),
+    ...(left > 0 ? [`Still in the spool: ${count(left, 'call')}.`] : []),
     ...(done.published > 0 ? [`Published ${count(done.published, 'record')}.`] : []),
     ...(done.erased > 0 ? [`Erased ${count(done.erased, 'withdrawn record')}.`] : []),
     ...done.remnants.map((remnant) => oneLine(describeRemnant(remnant))),

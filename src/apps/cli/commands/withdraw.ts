@@ -26,6 +26,9 @@ interface Options extends DatabaseOptions {
 }
 
 const COPY_REMAINS = 1;
+const UNREADABLE_CALL =
+  'this spooled call is damaged, or from a later release, and may have the labels. ' +
+  'Read it, and remove it if it must not be kept';
 
 export async function run(options: Options, ids: string[]): Promise<number | undefined> {
   // The spool comes before the log, so that a call which is sealed meanwhile is found in one.
@@ -71,13 +74,16 @@ export async function run(options: Options, ids: string[]): Promise<number | und
 
 async function spooledWith(options: Options): Promise<Remnant[]> {
   if (options.label === undefined) return [];
-  const spool = new Spool(locationOf(options), process.env, warn);
-  const waiting = await spool.countWith(options.label);
-  if (waiting === 0) return [];
-  const reason =
-    `this spool has ${count(waiting, 'call')} that may have the labels, and would be sealed later. ` +
-    'Run `onrecord recover`, and then withdraw again';
-  return [{ key: spool.folder, reason }];
+  const remnants: Remnant[] = [];
+  for (const spool of await Spool.allOf(locationOf(options), process.env, warn)) {
+    const { calls, unreadable } = await spool.findWith(options.label);
+    const reason =
+      `this spool has ${count(calls, 'call')} with the labels, which would be sealed later. ` +
+      'Run `onrecord recover`, and then withdraw again';
+    if (calls > 0) remnants.push({ key: spool.folder, reason });
+    remnants.push(...unreadable.map((key) => ({ key, reason: UNREADABLE_CALL })));
+  }
+  return remnants;
 }
 
 function requestOf(options: Options, ids: string[]): SurveyRequest {
