@@ -3,6 +3,7 @@ import * as z from 'zod/mini';
 import type { Embedder } from '../../../contract/embedder.ts';
 import { OnrecordError } from '../../../contract/error.ts';
 import { fit } from '../../../contract/shape.ts';
+import { hasTooManyValues } from '../../../platform/json-values.ts';
 import { parseJson } from '../../../platform/parse-json.ts';
 import { baseUrlOf, type Endpoint } from '../endpoint.ts';
 import { nextWait } from '../hosted/backoff.ts';
@@ -66,7 +67,10 @@ async function attempt(
   try {
     const answer = await call.answer;
     const body = await text(answer.body);
-    const isCrowded = hasMoreValues(body, 2 * MAX_DIMENSIONS * request.input.length);
+    const isCrowded = hasTooManyValues(
+      Buffer.from(body),
+      2 * MAX_DIMENSIONS * request.input.length,
+    );
     if (answer.status >= 400) return refusalFault(answer, isCrowded ? '' : body, clock.now());
     const unusable = fault('bad-request', 'The answer was not one vector for each text.');
     if (isCrowded) return unusable;
@@ -80,13 +84,6 @@ async function attempt(
   } finally {
     stopAlarm();
   }
-}
-
-/** It is asked before parsing, where three bytes can make an object of sixty. */
-function hasMoreValues(json: string, most: number): boolean {
-  const beforeValue = /[,[{]/g;
-  for (let count = 0; count <= most; count++) if (!beforeValue.test(json)) return false;
-  return true;
 }
 
 function vectorsIn(answer: unknown, count: number): number[][] | undefined {

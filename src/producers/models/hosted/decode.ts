@@ -10,12 +10,14 @@ const DECODERS = new Map<string, () => Transform>([
   ['br', createBrotliDecompress],
 ]);
 
+/** Any other label is taken for a mistake, such as `UTF-8` on plain text. */
+const UNREADABLE = /zstd|compress|,/;
+
 /** An answer's body without its `Content-Encoding`. Undefined for one that Node 20 cannot undo. */
 export function decoded(response: IncomingMessage): Readable | undefined {
-  const coding = response.headers['content-encoding']?.toLowerCase();
-  if (!coding || coding === 'identity') return response;
+  const coding = response.headers['content-encoding']?.toLowerCase() ?? '';
   const decoder = DECODERS.get(coding)?.();
-  if (decoder === undefined) return undefined;
+  if (decoder === undefined) return UNREADABLE.test(coding) ? undefined : response;
   // `pipeline` would drop what is waiting in the decoder when the connection breaks.
   response.on('data', (chunk) => decoder.write(chunk)).on('close', () => decoder.end());
   return decoder;

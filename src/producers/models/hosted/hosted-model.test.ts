@@ -132,6 +132,8 @@ describe('retries', () => {
     [true, 404, 'models/m is not found for API version v1beta'],
     [false, 400, { message: "'max_tokens' is too large: 9 > 10 - 5", param: 'max_tokens' }],
     [false, 400, 'Invalid prompt: "At what temperature does the model melt?"'],
+    [true, 404, 'model: claude-none'],
+    [false, 404, 'This model does not support image input'],
     [false, 404, 'No endpoints found that support image input'],
     [false, 500, 'temperature of the GPU is too high'],
   ])(

@@ -15,6 +15,7 @@ test.for([
   ['gzip', gzipSync],
   ['deflate', deflateSync],
   ['br', brotliCompressSync],
+  ['UTF-8', Buffer.from],
 ])('a reply or a refusal in %s is read, though none was asked for', async ([coding, pack]) => {
   const reply = await askProtocol('openai-chat', ({ index }, response) =>
     index === 0

@@ -35,10 +35,13 @@ const UNFIT_INPUT =
  * wordings count: an error may quote the prompt, and vLLM blames `max_tokens` for a long one.
  */
 export function refusesEveryCall(status: number, error: unknown, message: string): boolean {
-  if (status === 404) return /\bmodels?\b/i.test(message);
+  if (status === 404) return /\bmodels?\b/i.test(message) && UNKNOWN_NAME.test(message);
   if (dig(error, 'param') === 'temperature') return true;
   return REFUSED_SETTING.some((wording) => wording.test(message));
 }
+
+/** Anthropic says only `model: NAME`. */
+const UNKNOWN_NAME = /not found|does not exist|no such|unknown|^model: /i;
 
 const REFUSED_SETTING = [
   /^(?:invalid )?[`']?temperature\b|`temperature` is deprecated/i,
