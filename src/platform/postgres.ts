@@ -51,8 +51,15 @@ export function parsePostgresUrl(text: string, what: string, env: Environment): 
     if (IGNORED.test(name)) parameters.delete(name);
     else if (!HONOURED.includes(name))
       throw refused(`Its parameters may be ${HONOURED.join(', ')}.`);
+    else if (parameters.getAll(name).length > 1) throw refused(`Give its ${name} only once.`);
+  }
+  if (!/^(true|false|1|0)$/.test(parameters.get('ssl') ?? 'true')) {
+    throw refused('Its ssl must be true or false. For a mode, use sslmode.');
   }
   settleTls(parameters, env);
+  if (!/^(disable|prefer|require)$/.test(parameters.get('channel_binding') ?? 'prefer')) {
+    throw refused('Its channel_binding must be disable, prefer or require.');
+  }
   const dbname = parameters.get('dbname');
   const database = dbname ? `/${encodeURI(dbname).replace(/[?#]/g, encodeURIComponent)}` : path;
   const isSocket = /^(\/|%2f)/i.test(parameters.get('host') ?? (host || (env.PGHOST ?? '')));
