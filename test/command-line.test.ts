@@ -63,8 +63,16 @@ test('runs are exported in the format that the name of the file promises', async
   const path = join(cwd, 'runs.csv');
   expect((await exported('runs.csv', '--json')).json()).toEqual({ path, format: 'csv' });
   expect(readFileSync(path, 'utf8')).toMatch(/^\ufeffcase,epoch,/);
+  expect((await exported('runs.json')).stderr).toContain('End the name in .jsonl or .csv.');
   await exported('runs.jsonl');
   expect(readFileSync(join(cwd, 'runs.jsonl'), 'utf8')).toMatch(/^\{"case":/);
+});
+
+test('a bundle does not take the place of the folder that the shell stands in', async () => {
+  const { run } = newUser();
+  const listed = await run('list', '--limit', '1', '--json', ...FROZEN);
+  const { code, stderr } = await run('bundle', listed.json().id, ...FROZEN, '--out', '.');
+  expect([code, stderr]).toEqual([2, expect.stringContaining('a new folder or zip')]);
 });
 
 test('`help` reaches a command at any depth, and ends with an example', async () => {

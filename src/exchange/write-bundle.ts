@@ -11,13 +11,15 @@ import type { BundleFile } from './related-files.ts';
 export async function writeBundle(files: AsyncIterable<BundleFile>, path: string): Promise<void> {
   const zipped = /\.zip$/i.test(path);
   const found = await unlessAbsent(stat(path));
-  if (found && (zipped || !found.isDirectory() || (await readdir(path)).length > 0)) {
+  const target = await linkTarget(path);
+  // An empty folder is replaced, which would leave a shell that stands in it with nothing.
+  const isFree = async () => target !== process.cwd() && (await readdir(path)).length === 0;
+  if (found && (zipped || !found.isDirectory() || !(await isFree()))) {
     const fix =
       'A bundle overwrites nothing. Give --out a new folder or zip, as in --out bundle.zip.';
     throw new OnrecordError('BAD_ARGUMENT', `${path} exists already.`, fix);
   }
 
-  const target = await linkTarget(path);
   await mkdir(dirname(target), { recursive: true });
   const temporary = join(dirname(target), `.${basename(target).slice(0, 64)}.${randomHex(4)}`);
   try {

@@ -13,7 +13,7 @@ import { cappedUser } from './cap.ts';
 
 const MEBIBYTE = 'x'.repeat(2 ** 20);
 const CHAT = '{"messages": [{"role": "user", "content": "Hello"}]';
-const many = (count, item) => Array.from({ length: count }, () => item);
+const repeated = (count, item) => Array.from({ length: count }, () => item);
 const evalLog = (members, options) =>
   zipOf([['header.json', HEADER], memberOf(inspectSample(1)), ...members], options);
 const [DEFLATE, ZSTD] = [8, 93];
@@ -35,7 +35,7 @@ function zstdOf(text, character, mebibytes) {
     header.writeUIntLE((size << 3) | type, 0, 3);
     return Buffer.concat([header, Buffer.from(bytes)]);
   }
-  const repeats = many(8 * mebibytes, block(2, 2 ** 17, character));
+  const repeats = repeated(8 * mebibytes, block(2, 2 ** 17, character));
   const start = Buffer.of(0x28, 0xb5, 0x2f, 0xfd, 0, 7 << 3);
   return Buffer.concat([start, block(0, text.length, text), ...repeats, block(1, 0, '')]);
 }
@@ -54,13 +54,15 @@ describe('an import names what is past a limit, and seals the rest', () => {
     ],
     [
       'a chat of very many messages',
-      () => `${CHAT}}\n${JSON.stringify({ messages: many(250_001, { role: 'user' }) })}\n`,
+      () => `${CHAT}}\n${JSON.stringify({ messages: repeated(250_001, { role: 'user' }) })}\n`,
       /line 2 has more than the limit of 250,000 messages/,
     ],
     [
       'a message of very many parts',
       () => {
-        const messages = [{ role: 'user', content: many(250_000, { type: 'text', text: 'a' }) }];
+        const messages = [
+          { role: 'user', content: repeated(250_000, { type: 'text', text: 'a' }) },
+        ];
         return evalLog([memberOf(inspectSample(2, { messages }))]);
       },
       /2_epoch_1.json has more than the limit of 250,000 messages and parts/,
@@ -69,7 +71,7 @@ describe('an import names what is past a limit, and seals the rest', () => {
       'a large member of very many values, in deflate',
       () => {
         const block = deflateRawSync('0,'.repeat(2 ** 19), { finishFlush: constants.Z_SYNC_FLUSH });
-        const packed = Buffer.concat([...many(480, block), deflateRawSync('')]);
+        const packed = Buffer.concat([...repeated(480, block), deflateRawSync('')]);
         return packedLog(DEFLATE, packed, 480 * 2 ** 20);
       },
       /2_epoch_1.json has more than the limit of 10,000,000 values/,
@@ -104,7 +106,7 @@ describe('an import names what is past a limit, and seals the rest', () => {
     [
       'one attachment in very many places',
       () => {
-        const messages = many(1000, { role: 'user', content: 'attachment://a' });
+        const messages = repeated(1000, { role: 'user', content: 'attachment://a' });
         const bomb = inspectSample(2, { messages, attachments: { a: MEBIBYTE } });
         return jsonLog([inspectSample(1), bomb]);
       },
@@ -114,8 +116,11 @@ describe('an import names what is past a limit, and seals the rest', () => {
       'one pool of empty messages in very many places',
       () =>
         evalLog([
-          ['samples/2_epoch_1/sample.json', { id: 2, message_refs: many(100_000, [0, 10_000]) }],
-          ['samples/2_epoch_1/messages/0.json', many(10_000, {})],
+          [
+            'samples/2_epoch_1/sample.json',
+            { id: 2, message_refs: repeated(100_000, [0, 10_000]) },
+          ],
+          ['samples/2_epoch_1/messages/0.json', repeated(10_000, {})],
         ]),
       /sample.json has more than the limit of 250,000 messages/,
     ],
@@ -123,7 +128,7 @@ describe('an import names what is past a limit, and seals the rest', () => {
       'one long message in very many places',
       () =>
         evalLog([
-          ['samples/2_epoch_1/sample.json', { id: 2, message_refs: many(1000, [0, 1]) }],
+          ['samples/2_epoch_1/sample.json', { id: 2, message_refs: repeated(1000, [0, 1]) }],
           ['samples/2_epoch_1/messages/0.json', [{ content: MEBIBYTE }]],
         ]),
       /sample.json is larger than the limit of 500 MiB/,
@@ -155,7 +160,7 @@ test('a sample that is too large for a record is sealed, and the import says how
   const notices = [];
   const messages = [{ role: 'user', content: [{ type: 'image', image: 'attachment://a' }] }];
   const attachments = { a: `data:image/png;base64,${MEBIBYTE}` };
-  const sample = inspectSample(1, { messages: many(65, messages[0]), attachments });
+  const sample = inspectSample(1, { messages: repeated(65, messages[0]), attachments });
   const onNotice = (_, notice) => notices.push(notice);
   const { run } = await newImporter();
   expect(await run(saved('log', jsonLog([sample])), { onNotice })).toMatchObject({ sealed: 1 });
@@ -196,7 +201,7 @@ test('a thousand problems are listed, and the rest counted', async () => {
 });
 
 test('a result has 200 measures, and the import says how many it left', async () => {
-  const scores = Object.fromEntries(many(203).map((_, at) => [`s${at}`, { value: 1 }]));
+  const scores = Object.fromEntries(repeated(203).map((_, at) => [`s${at}`, { value: 1 }]));
   const notices = [];
   const { run, records } = await newImporter();
   const onNotice = (_, notice) => notices.push(notice);
@@ -209,7 +214,7 @@ test('a result has 200 measures, and the import says how many it left', async ()
 test('a result of many samples has only as many measures as make 2,000,000 values', async () => {
   const result = new LogResult({ name: 'log', sha256: '0'.repeat(64) }, {});
   const reading = { usage: UNKNOWN_USAGE, costUsd: null, values: [] };
-  const scored = { ...reading, values: many(200).map((_, at) => [`s${at}`, 1]) };
+  const scored = { ...reading, values: repeated(200).map((_, at) => [`s${at}`, 1]) };
   for (let at = 0; at < 10_100; at++) {
     const sample = {
       slot: { arm: 'a', case: at },

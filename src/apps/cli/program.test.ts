@@ -33,6 +33,8 @@ test('every command has an example, and every example is a right call of its com
 
 test.for([
   ['list --type plan --type debate', /--type only once/],
+  ['import log.json --archive a --archive b', /--archive only once/],
+  ['--config a list --config b', /--config only once/],
   ['mirror --to a --to b', /--to only once/],
   ['demo --debater a --debater b', /--debater only once/],
   ['ratified --root r --commit a --commit b', /--commit only once/],

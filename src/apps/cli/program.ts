@@ -83,6 +83,6 @@ export function createProgram(): Command {
   addCustodyCommands(program);
   addCopyCommands(program);
   addHelp(program.commandsGroup('Help:'));
-  program.commands.flatMap(everyCommand).forEach(refuseRepeats);
+  everyCommand(program).forEach(refuseRepeats);
   return program;
 }

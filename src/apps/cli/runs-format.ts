@@ -1,7 +1,11 @@
+import { OnrecordError } from '../../contract/error.ts';
 import type { ExportFormat } from '../../exchange/export/text.ts';
 
 /** The format that a file's name promises to whoever opens it, if it promises one. */
 export function formatNamedBy(path = ''): ExportFormat | undefined {
   if (/\.csv$/i.test(path)) return 'csv';
-  return /\.(jsonl?|ndjson)$/i.test(path) ? 'jsonl' : undefined;
+  if (/\.(jsonl|ndjson)$/i.test(path)) return 'jsonl';
+  if (!/\.json$/i.test(path)) return undefined;
+  const cause = `Runs are written as CSV or JSON Lines, and ${path} would not be one JSON document.`;
+  throw new OnrecordError('BAD_ARGUMENT', cause, 'End the name in .jsonl or .csv.');
 }

@@ -181,6 +181,7 @@ test('each wrong call is an OnrecordError, and seals nothing', async () => {
     ['BAD_ARGUMENT', () => archive.seal(tally, GOOD, { idempotencyKey: '' })],
     ['BAD_ARGUMENT', () => archive.seal(tally, GOOD, { idempotencyKey: null })],
     ['BAD_ARGUMENT', () => archive.sealTranscript({ source, messages: [], label: { user: '1' } })],
+    ['BAD_ARGUMENT', () => archive.sealTranscript({ source, messages: [], labels: { user: '' } })],
     ['BAD_ARGUMENT', () => all(archive.list({ labels: new Map([['user', '1']]) }))],
     ['BAD_ARGUMENT', () => openArchive(pathToFileURL(folder))],
     ['BAD_ARGUMENT', () => openArchive({ ...place, location: pathToFileURL(folder) })],

@@ -25,9 +25,13 @@ export function requireTextLabels(labels: Readonly<Record<string, unknown>> = {}
     const fix = "Give them as in {user: '1042'}.";
     throw new OnrecordError('BAD_ARGUMENT', 'The labels are not a plain object.', fix);
   }
-  const [name] = Object.entries(labels).find(([, value]) => typeof value !== 'string') ?? [];
-  if (name === undefined) return;
-  throw new OnrecordError('BAD_ARGUMENT', `The label "${name}" is not text.`, 'Give a string.');
+  for (const [name, value] of Object.entries(labels)) {
+    if (typeof value !== 'string') {
+      throw new OnrecordError('BAD_ARGUMENT', `The label "${name}" is not text.`, 'Give a string.');
+    }
+    // An empty one could not be named to `withdraw --label`.
+    requireText(`labels.${name}`, value);
+  }
 }
 
 /** It may be left out. `null` and '' are what a missing value often comes as. */

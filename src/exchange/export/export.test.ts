@@ -94,13 +94,13 @@ test('a table to which somebody has added a column is not replaced', async () =>
   await expect(requireReplaceable(dirname(path))).rejects.toThrow(/is a folder/);
 });
 
-test('an export goes through a link, and a private file stays private', async () => {
+test.for([0o600, 0o666])('an export goes through a link, and the mode %o stays', async (mode) => {
   const file = saved('private.csv', '');
   const link = join(dirname(file), 'link.csv');
-  chmodSync(file, 0o600);
+  chmodSync(file, mode);
   symlinkSync(file, link);
   await writeWhole(link, ['rows'], 'id');
-  expect([readFileSync(file, 'utf8'), statSync(file).mode & 0o777]).toEqual(['rows', 0o600]);
+  expect([readFileSync(file, 'utf8'), statSync(file).mode & 0o777]).toEqual(['rows', mode]);
 });
 
 test('a link to a file that is not there yet, or to an empty folder, is followed', async () => {

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { createReadStream, fstatSync } from 'node:fs';
-import { rename, rm, stat, writeFile } from 'node:fs/promises';
+import { chmod, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { text } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { OnrecordError } from '../../contract/error.ts';
@@ -46,6 +46,8 @@ export async function writeWhole(
   const partial = `${target}.${randomUUID().slice(0, 8)}.partial`;
   try {
     await writeFile(partial, pieces, { flag: 'wx', mode: existing?.mode });
+    // The umask has had its say in the mode above.
+    if (existing) await chmod(partial, existing.mode);
     await rename(partial, target);
   } catch (error) {
     await rm(partial, { force: true });

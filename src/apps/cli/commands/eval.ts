@@ -1,7 +1,7 @@
 import { OnrecordError } from '../../../contract/error.ts';
 import { selfGrading } from '../../../contract/kinds/plan/eval.ts';
 import { modelLabel } from '../../../contract/model.ts';
-import { exportResultTo } from '../../../exchange/export/text.ts';
+import { type ExportFormat, exportResultTo } from '../../../exchange/export/text.ts';
 import { requireReplaceable } from '../../../exchange/export/write-whole.ts';
 import {
   assertPassable,
@@ -37,6 +37,7 @@ export async function run(options: Options, path: string): Promise<number> {
   }
   await containTaskCode(path);
   const loaded = await loadAnyTask(path, options);
+  const format = formatNamedBy(options.out) ?? 'csv';
   if (options.out !== undefined) await requireReplaceable(options.out);
   const registry = await loadRegistry({ env: process.env, file: options.modelsFile });
   const lineup = lineUp(loaded, options.model, registry);
@@ -57,16 +58,20 @@ export async function run(options: Options, path: string): Promise<number> {
     },
     summarize: ({ plan, result }) => headlineOf(plan.body, result.body),
   });
-  return finished === undefined ? exitCode : conclude(finished, options);
+  return finished === undefined ? exitCode : conclude(finished, options, format);
 }
 
-async function conclude({ plan, result }: Finished, options: Options): Promise<number> {
+async function conclude(
+  { plan, result }: Finished,
+  options: Options,
+  format: ExportFormat,
+): Promise<number> {
   const { out } = options;
   if (out !== undefined || result.body.statistics.some(({ unscored }) => unscored > 0)) {
     await withReader(options, async (reader) => {
       tell(...describeReasons(await whyUnscored(reader, plan.body, result.body)));
       if (out === undefined) return;
-      await exportResultTo(reader, result.id, out, formatNamedBy(out) ?? 'csv');
+      await exportResultTo(reader, result.id, out, format);
       tell(`Wrote ${oneLine(out)}`);
     });
   }
