@@ -23,7 +23,9 @@ export function Outcome({ bundle }: { bundle: CheckedBundle }) {
   const title = useTitleOf(shown.state === 'ready' ? shown.value.record : undefined, related);
   const section = useRef<HTMLElement>(null);
   useEffect(() => {
-    if (location.hash !== '') section.current?.focus();
+    if (location.hash === '') return;
+    section.current?.focus({ preventScroll: true });
+    section.current?.scrollIntoView();
   }, [other]);
 
   return (
@@ -52,7 +54,7 @@ export function Outcome({ bundle }: { bundle: CheckedBundle }) {
               {title && <h2 dir="auto">{title}</h2>}
               {other && (
                 <p>
-                  The bundle carries this beside <a href="#evidence">its own record</a>.
+                  This record came with the bundle. <a href="#evidence">Back to the main record</a>
                 </p>
               )}
               <Evidence

@@ -175,6 +175,15 @@ test('a withheld bundle reads the same on the page, which marks each place', asy
   expect(await leftOf(page.locator('.verdict > p'))).toBe(await leftOf(lists.first()));
 });
 
+test("a result's run opens at the top of the window", async (context) => {
+  const page = await openFromDisk(context);
+  await choose(page, 'reference/pass/result.zip');
+  await page.getByRole('link', { name: 'Read the record' }).click();
+  await page.locator('#evidence table a').last().click();
+  await page.locator('#evidence .message').first().waitFor();
+  expect(Math.abs((await page.locator('#evidence').boundingBox()).y)).toBeLessThan(50);
+});
+
 test('from disk, a person drops a bundle, pins a key, adds rules, and reads only what was checked', async (context) => {
   const { user, ids, key, rules } = await everyKind();
   const page = await openFromDisk(context);
@@ -187,7 +196,7 @@ test('from disk, a person drops a bundle, pins a key, adds rules, and reads only
   await verdictOn(page, 'pass');
   await page.getByRole('link', { name: 'Message 4' }).click();
   await page.locator('.message:focus', { hasText: 'It is sunny in Lima' }).waitFor();
-  await page.getByRole('link', { name: 'its own record' }).click();
+  await page.getByRole('link', { name: 'Back to the main record' }).click();
   await page.getByRole('heading', { name: 'Is it sunny?' }).waitFor();
 
   await page.getByText('Pin a key').click();
