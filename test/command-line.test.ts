@@ -50,6 +50,17 @@ test('`list --limit` gives the newest that match, in the order of the log', asyn
   expect(await lines('--limit', '3', '--type', 'transcript')).toEqual(transcripts.slice(-3));
 });
 
+test('`list` says that a withdrawn record keeps its line, where it shows a withdrawal', async () => {
+  const { stderr } = await newUser().run('list', ...FROZEN);
+  expect(stderr).toContain('A withdrawn record keeps its line');
+});
+
+test('a wrong reason is named before --yes is asked for, and `version` leads to its flag', async () => {
+  const { run } = newUser();
+  expect((await run('withdraw', 'abcd', '--reason', 'gdpr')).stderr).toContain('personal-data');
+  expect((await run('version')).stderr).toContain('Did you mean --version?');
+});
+
 test('`list` says what an unlisted model is, where it shows one', async () => {
   const told = async (type) => (await newUser().run('list', '--type', type, ...FROZEN)).stderr;
   expect(await told('debate')).toMatch(/"unlisted".*onrecord show/);
@@ -63,16 +74,21 @@ test('runs are exported in the format that the name of the file promises', async
   const path = join(cwd, 'runs.csv');
   expect((await exported('runs.csv', '--json')).json()).toEqual({ path, format: 'csv' });
   expect(readFileSync(path, 'utf8')).toMatch(/^\ufeffcase,epoch,/);
-  expect((await exported('runs.json')).stderr).toContain('End the name in .jsonl or .csv.');
+  for (const name of ['runs.json', 'runs.xlsx']) {
+    expect((await exported(name)).stderr).toContain('End the name in .jsonl or .csv.');
+  }
   await exported('runs.jsonl');
   expect(readFileSync(join(cwd, 'runs.jsonl'), 'utf8')).toMatch(/^\{"case":/);
 });
 
-test('a bundle does not take the place of the folder that the shell stands in', async () => {
+test.for([
+  ['.', 'a new folder or zip'],
+  ['bundle.tar.gz', 'End the name in .zip'],
+])('a bundle is not written to %s, where it would not be as expected', async ([out, fix]) => {
   const { run } = newUser();
   const listed = await run('list', '--limit', '1', '--json', ...FROZEN);
-  const { code, stderr } = await run('bundle', listed.json().id, ...FROZEN, '--out', '.');
-  expect([code, stderr]).toEqual([2, expect.stringContaining('a new folder or zip')]);
+  const { code, stderr } = await run('bundle', listed.json().id, ...FROZEN, '--out', out);
+  expect([code, stderr]).toEqual([2, expect.stringContaining(fix)]);
 });
 
 test('`help` reaches a command at any depth, and ends with an example', async () => {

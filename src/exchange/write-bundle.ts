@@ -9,6 +9,10 @@ import type { BundleFile } from './related-files.ts';
 
 /** Writes a folder, or a zip if the path ends in `.zip`. It appears whole or not at all. */
 export async function writeBundle(files: AsyncIterable<BundleFile>, path: string): Promise<void> {
+  if (/\.(tar|t?gz|bz2|xz|zst|7z|rar)$/i.test(path)) {
+    const cause = `A bundle is a folder or a zip, and the name ${path} promises something else.`;
+    throw new OnrecordError('BAD_ARGUMENT', cause, 'End the name in .zip.');
+  }
   const zipped = /\.zip$/i.test(path);
   const found = await unlessAbsent(stat(path));
   const target = await linkTarget(path);

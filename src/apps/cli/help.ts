@@ -42,8 +42,8 @@ function subcommand(parent: Command, word: string): Command {
 
 /** Gives one of Commander's complaints the shape of every other error. */
 function complain(command: Command, text: string): void {
-  const [, said = '', guess] =
-    /^(?:error: )?(.*?)(?:\n\((Did you mean .*)\))?\n$/s.exec(text) ?? [];
+  const [, said = '', near] = /^(?:error: )?(.*?)(?:\n\((Did you mean .*)\))?\n$/s.exec(text) ?? [];
+  const guess = said === "unknown command 'version'" ? 'Did you mean --version?' : near;
   const cause = withoutSecrets(said);
   const sentence = `${cause.charAt(0).toUpperCase()}${cause.slice(1).replace(/\.$/, '')}.`;
   const fix = `\`${callOf(command)} --help\` says how to call it.`;

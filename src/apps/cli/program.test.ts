@@ -35,6 +35,8 @@ test.for([
   ['list --type plan --type debate', /--type only once/],
   ['import log.json --archive a --archive b', /--archive only once/],
   ['--config a list --config b', /--config only once/],
+  ['eval t.yaml --fail-under 90% --fail-under 10%', /--fail-under only once/],
+  ['list --limit 1 --limit 2', /--limit only once/],
   ['mirror --to a --to b', /--to only once/],
   ['demo --debater a --debater b', /--debater only once/],
   ['ratified --root r --commit a --commit b', /--commit only once/],
@@ -46,9 +48,8 @@ test.for([
   await expect(parsed(`onrecord ${call}`)).rejects.toThrow(cause);
 });
 
-test('a flag that gathers its values can be repeated, and so can a number', async () => {
+test('a flag that gathers its values can be repeated', async () => {
   expect(await parsed('onrecord mirror --to a --type b --type c')).toBe('onrecord mirror');
-  expect(await parsed('onrecord list --limit 1 --limit 2')).toBe('onrecord list');
 });
 
 test('no --out takes a dash for the name of a file', () => {

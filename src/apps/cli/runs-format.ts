@@ -5,7 +5,7 @@ import type { ExportFormat } from '../../exchange/export/text.ts';
 export function formatNamedBy(path = ''): ExportFormat | undefined {
   if (/\.csv$/i.test(path)) return 'csv';
   if (/\.(jsonl|ndjson)$/i.test(path)) return 'jsonl';
-  if (!/\.json$/i.test(path)) return undefined;
-  const cause = `Runs are written as CSV or JSON Lines, and ${path} would not be one JSON document.`;
+  if (!/\.(json|tsv|xlsx?|ods|parquet|gz|zip)$/i.test(path)) return undefined;
+  const cause = `Runs are written as CSV or JSON Lines, and the name ${path} promises something else.`;
   throw new OnrecordError('BAD_ARGUMENT', cause, 'End the name in .jsonl or .csv.');
 }

@@ -92,6 +92,9 @@ test('a table to which somebody has added a column is not replaced', async () =>
     await expect(changed(column, `${column},my notes`)).rejects.toThrow(/would replace/);
   }
   await expect(requireReplaceable(dirname(path))).rejects.toThrow(/is a folder/);
+  await expect(requireReplaceable(join(scratch(), 'absent/a.csv'))).rejects.toThrow(
+    /no such folder/,
+  );
 });
 
 test.for([0o600, 0o666])('an export goes through a link, and the mode %o stays', async (mode) => {

@@ -1,11 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { createReadStream, fstatSync } from 'node:fs';
 import { chmod, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { OnrecordError } from '../../contract/error.ts';
 import { linkTarget } from '../../platform/link-target.ts';
-import { systemCode } from '../../platform/system-error.ts';
+import { systemCode, unlessAbsent } from '../../platform/system-error.ts';
 
 /** The whole heading, since a column that somebody has added cannot be exported again. */
 const CSV_RUNS = new RegExp(
@@ -22,6 +23,10 @@ export async function requireReplaceable(path: string): Promise<void> {
   const existing = await stat(path).catch(() => undefined);
   if (existing?.isDirectory()) {
     throw new OnrecordError('BAD_ARGUMENT', `${path} is a folder.`, 'Give --out a file in it.');
+  }
+  if (existing === undefined && (await unlessAbsent(stat(dirname(path)))) === undefined) {
+    const cause = `The file ${path} cannot be written: there is no such folder.`;
+    throw new OnrecordError('BAD_FILE', cause, 'Make it, or give --out another name.');
   }
   if (!existing?.isFile() || existing.size === 0 || (await isStandardOutput(path))) return;
   const head = await text(createReadStream(path, { end: HEAD_BYTES }));

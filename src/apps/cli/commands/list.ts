@@ -3,6 +3,7 @@ import { selectLabelled } from '../../../archive/labels.ts';
 import { jsonLines } from '../../../archive/manifest.ts';
 import type { ArchiveReader, Selection } from '../../../archive/reader.ts';
 import { BUILT_IN_KINDS } from '../../../contract/kinds/index.ts';
+import { withdrawalKind } from '../../../contract/kinds/withdrawal.ts';
 import type { CommonOptions } from '../action.ts';
 import { withReader } from '../archive-access.ts';
 import { oneLine, stream, tell } from '../terminal.ts';
@@ -14,18 +15,22 @@ interface Options extends CommonOptions, Selection {
 
 const UNLISTED =
   'The log is public, so a model that is not built in is "unlisted" there. `onrecord show ID` names it.';
+const WITHDRAWN =
+  'A withdrawn record keeps its line, and is among the `targets` of a withdrawal. Its content is gone.';
 
 export async function run(options: Options): Promise<void> {
   await withReader(options, async (reader) => {
     let listed = 0;
-    let hasUnlisted = false;
+    const notes = new Set<string>();
     for await (const page of chosen(reader, options)) {
       const chunk = options.json ? jsonLines(page) : page.map(row).join('');
       if (!(await stream(chunk))) return;
       listed += page.length;
-      hasUnlisted ||= typeof chunk === 'string' && /[=,]unlisted\b/.test(chunk);
+      if (typeof chunk !== 'string') continue;
+      if (/[=,]unlisted\b/.test(chunk)) notes.add(UNLISTED);
+      if (page.some(({ line }) => line.type === withdrawalKind.type)) notes.add(WITHDRAWN);
     }
-    if (hasUnlisted) tell(UNLISTED);
+    for (const note of notes) tell(note);
     if (listed === 0 && !options.json) {
       tell(reader.log.size === 0 ? 'The archive has no records yet.' : noMatch(options));
     }

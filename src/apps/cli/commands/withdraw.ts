@@ -1,7 +1,7 @@
 import type { Labels } from '../../../archive/labels.ts';
 import { describeRemnant, type Remnant } from '../../../archive/withdrawal/erase.ts';
 import { type SurveyRequest, survey } from '../../../archive/withdrawal/survey.ts';
-import { withdraw } from '../../../archive/withdrawal/withdraw.ts';
+import { requireReason, withdraw } from '../../../archive/withdrawal/withdraw.ts';
 import { OnrecordError } from '../../../contract/error.ts';
 import { Spool } from '../../../producers/recorder/spool.ts';
 import { withdrawFromViews } from '../../../projections/withdrawal.ts';
@@ -87,7 +87,8 @@ async function spooledWith(options: Options): Promise<Remnant[]> {
 }
 
 function requestOf(options: Options, ids: string[]): SurveyRequest {
-  const { reason, revisions, withFindings, common, label: labels } = options;
+  const { revisions, withFindings, common, label: labels } = options;
+  const reason = requireReason(options.reason);
   if (labels !== undefined && ids.length > 0) {
     const cause = 'Both ids and --label were given, which could mean either or both.';
     throw new OnrecordError('BAD_ARGUMENT', cause, 'Give one of the two. Nothing was withdrawn.');
