@@ -62,7 +62,7 @@ test('a self-audit, or a treatment that cannot happen, is refused before anythin
   const refusals = await Promise.all([
     run(...BATCH, '--debater', 'openai/third', '--auditor', 'openai/Third'),
     run(...BATCH, '--mode', 'both'),
-    run(...BATCH, ...AUDITED, '--turns', '2'),
+    run(...BATCH, ...AUDITED.with(-1, '2')),
   ]);
   expect(refusals).toMatchObject([
     { code: 2, stderr: expect.stringMatching(/its own auditor/) },
