@@ -18,9 +18,11 @@ function giveWayToCalls(): void {
   }
 }
 
-giveWayToCalls();
 const send = (answer: Answer) => parentPort?.postMessage(answer);
-const opening = openRecorder(workerData as RecorderOptions, (notice) => send({ notice }));
+// Only once it is open: Node's pool of threads, which may start here, would inherit the priority.
+const opening = openRecorder(workerData as RecorderOptions, (notice) => send({ notice })).finally(
+  giveWayToCalls,
+);
 // The failure is reported as the answer to the first question.
 opening.catch(() => {});
 
