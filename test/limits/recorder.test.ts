@@ -103,8 +103,8 @@ test('a reply of 5 million lines, or of too many choices, has its hash kept', as
   expect(kept.sort()).toEqual(sizes.map((size) => [size, 'too-large']));
 });
 
-test('a reply past 256 MiB passes through, and its record has its hash', async () => {
-  const pieces = Array(257).fill(MIB);
+test('a reply past 192 MiB passes through, and its record has its hash', async () => {
+  const pieces = Array(193).fill(MIB);
   const proxy = await cappedProxy((_, response) => pipeline(Readable.from(pieces), response));
   const hash = createHash('sha256');
   let size = 0;
@@ -112,7 +112,7 @@ test('a reply past 256 MiB passes through, and its record has its hash', async (
     hash.update(piece);
     size += piece.length;
   }
-  expect(size).toBe(257 * 2 ** 20);
+  expect(size).toBe(193 * 2 ** 20);
   expect(await proxy.stop()).toMatchObject([
     { error: { code: 'too-large' }, unmapped: [{ value: { size, sha256: hash.digest('hex') } }] },
   ]);

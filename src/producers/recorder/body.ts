@@ -1,7 +1,7 @@
 import { createHash, type Hash } from 'node:crypto';
 
-/** The most of one body that is read. It is four times a record. */
-const MAX_BODY_BYTES = 256 * 1024 * 1024;
+/** The most of one body that is read. It is three times a record. */
+const MAX_BODY_BYTES = 192 * 1024 * 1024;
 /** Less, since a few bytes can ask for it. What is really this large is media, which is sent plain. */
 export const MAX_INFLATED_BYTES = 128 * 1024 * 1024;
 /** The limit that OTLP recommends to a server. */
