@@ -3,7 +3,6 @@ import * as z from 'zod/mini';
 import { Name } from '../../../contract/fields.ts';
 import type { Scorer } from '../../../contract/scorer.ts';
 import { describeIssue, FIRST_ISSUE } from '../../../contract/shape.ts';
-import { hasTooManyValues } from '../../../platform/json-values.ts';
 import { dig } from '../../models/dig.ts';
 import type { KeyFault, KeyPath } from '../task-file/fault.ts';
 import type { OwnScorer, Solver } from './definition.ts';
@@ -11,8 +10,6 @@ import type { Code, OwnScoring, Tool } from './program.ts';
 
 const DEFAULT_MAX_STEPS = 20;
 const DEFAULT_TIMEOUT_SECONDS = 60;
-/** The longest reply has 200,000 tokens, and Zod keeps an issue for each value that breaks a rule. */
-const MAX_ARGUMENT_VALUES = 100_000;
 const SEE_DOCS = 'See docs/evals.md for what a TypeScript task may hold.';
 
 const aFunction = <T>() =>
@@ -125,9 +122,6 @@ async function toolOf(
     offer: { name, description, parameters },
     run,
     async parse(input) {
-      if (hasTooManyValues(Buffer.from(JSON.stringify(input ?? null)), MAX_ARGUMENT_VALUES)) {
-        return { problem: 'The arguments have more than the limit of 100,000 values.' };
-      }
       const { data, error } = await z.safeParseAsync(both.schema, input, FIRST_ISSUE);
       const [issue] = error?.issues ?? [];
       return issue ? { problem: `${describeIssue(issue, 'arguments')}.` } : { value: data };

@@ -1,5 +1,6 @@
 import type { Score, Transcript } from '../../../contract/kinds/transcript.ts';
 import { type Content, type Message, textMessage, textOf } from '../../../contract/message.ts';
+import { hasTooManyValues } from '../../../platform/json-values.ts';
 import { unscored } from '../../../scoring/graded.ts';
 import { CREDENTIAL_RULE_SET } from '../../screening/credentials.ts';
 import type { Screen } from '../../screening/screen.ts';
@@ -14,6 +15,8 @@ type ToolCall = Extract<Content, { type: 'tool-call' }>;
 
 /** In bytes of JSON. With the model's replies and a grader's copy, it still fits a record. */
 const MAX_HANDED_OVER = 16 * 1024 * 1024;
+/** The longest reply has 200,000 tokens, and Zod keeps an issue for each value that breaks a rule. */
+const MAX_ARGUMENT_VALUES = 100_000;
 
 /**
  * One run of a task that has code. What the code hands over is screened before the model or a
@@ -152,6 +155,9 @@ export class ProgramRun {
   async #use(call: ToolCall): Promise<Content> {
     const tool = this.#program.tools.find(({ offer }) => offer.name === call.name);
     if (tool === undefined) return refusal(call, 'There is no tool of that name.');
+    if (hasTooManyValues(Buffer.from(call.arguments), MAX_ARGUMENT_VALUES)) {
+      return refusal(call, 'The arguments have more than the limit of 100,000 values.');
+    }
     let input: unknown;
     try {
       input = JSON.parse(call.arguments.trim() || '{}');

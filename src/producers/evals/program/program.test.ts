@@ -28,6 +28,13 @@ describe('a tool', () => {
     expect(await verdictOf(run)).toBe('pass');
   });
 
+  test('is not blamed for arguments that nest deeply', async () => {
+    const deep = `{"a": ${'['.repeat(20_000)}${']'.repeat(20_000)}}`;
+    const run = await runEval(adding, usesTool(deep));
+    const result = run.runs[0].messages.find(({ role }) => role === 'tool');
+    expect(JSON.stringify(result)).toContain('arguments.a must be of type number.');
+  });
+
   test.for([
     [{ a: 'three' }, 'arguments.a must be of type number.'],
     ['{"a": ', 'The arguments are not valid JSON.'],
