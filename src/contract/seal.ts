@@ -42,14 +42,10 @@ export function encodeJson(
   json: string,
   utf8 = toUtf8,
 ): Encoded {
+  // A text has no fewer bytes than code units, and to encode it would copy it twice.
+  if (json.length > MAX_RECORD_BYTES) throw tooLarge(`at least ${json.length}`);
   const bytes = utf8(json);
-  if (bytes.length > MAX_RECORD_BYTES) {
-    throw new OnrecordError(
-      'RECORD_TOO_LARGE',
-      `The record would be ${bytes.length} bytes, and the limit is 64 MiB.`,
-      'Split it into several records.',
-    );
-  }
+  if (bytes.length > MAX_RECORD_BYTES) throw tooLarge(`${bytes.length}`);
   // What is checked is what a reader will get, and JSON changes some values, such as NaN or a date.
   return { bytes, seal: admit(crypto, kinds, fitEnvelope(JSON.parse(json)), bytes) };
 }
@@ -104,6 +100,11 @@ export function deriveSeal(
     partsRoot: partsRoot(crypto, record.nonce, splitParts(bytes, version.parts)),
     summary: version.summarize(record),
   };
+}
+
+function tooLarge(bytes: string): OnrecordError {
+  const cause = `The record would be ${bytes} bytes, and the limit is 64 MiB.`;
+  return new OnrecordError('RECORD_TOO_LARGE', cause, 'Split it into several records.');
 }
 
 function unknownType(kinds: readonly Kind[], { type, schemaVersion }: Envelope): OnrecordError {
